@@ -1,0 +1,116 @@
+package torch
+
+// Operators keep PyTorch's names and meanings.
+
+// Reshape returns x with another shape; one size may be -1.
+func (s *Scope) Reshape(x *Tensor, shape ...int) *Tensor { return s.op("reshape", x, shape) }
+
+// Permute reorders dimensions.
+func (s *Scope) Permute(x *Tensor, dims ...int) *Tensor { return s.op("permute", x, dims) }
+
+// Transpose swaps two dimensions.
+func (s *Scope) Transpose(x *Tensor, a, b int) *Tensor { return s.op("transpose.int", x, a, b) }
+
+// Unsqueeze inserts a dimension of size 1.
+func (s *Scope) Unsqueeze(x *Tensor, dim int) *Tensor { return s.op("unsqueeze", x, dim) }
+
+// Expand repeats dimensions of size 1 without copying; -1 keeps a size.
+func (s *Scope) Expand(x *Tensor, shape ...int) *Tensor { return s.op("expand", x, shape) }
+
+// Narrow views length items of a dimension, from start.
+func (s *Scope) Narrow(x *Tensor, dim, start, length int) *Tensor {
+	return s.op("narrow", x, dim, start, length)
+}
+
+// Unbind views each item of the first dimension.
+func (s *Scope) Unbind(x *Tensor) []*Tensor { return s.ops(x.Shape()[0], "unbind.int", x, 0) }
+
+// Cat joins tensors along a dimension.
+func (s *Scope) Cat(dim int, parts ...*Tensor) *Tensor { return s.op("cat", parts, dim) }
+
+// Contiguous returns x in row-major memory.
+func (s *Scope) Contiguous(x *Tensor) *Tensor { return s.op("contiguous", x) }
+
+// To converts x to another element type.
+func (s *Scope) To(x *Tensor, dtype DType) *Tensor { return s.op("to.dtype", x, dtype) }
+
+// Detach views x outside the autograd graph.
+func (s *Scope) Detach(x *Tensor) *Tensor { return s.op("detach", x) }
+
+// Leaf views x as a tensor that [Scope.Grad] can differentiate for.
+func (s *Scope) Leaf(x *Tensor) *Tensor { return s.op("requires_grad_", s.Detach(x), true) }
+
+// IndexSelect picks items of a dimension.
+func (s *Scope) IndexSelect(x *Tensor, dim int, index *Tensor) *Tensor {
+	return s.op("index_select", x, dim, index)
+}
+
+// Embedding looks up rows of table. Row 0 is padding and gets no gradient.
+func (s *Scope) Embedding(table, ids *Tensor) *Tensor { return s.op("embedding", table, ids, 0) }
+
+// Add returns x + y.
+func (s *Scope) Add(x, y *Tensor) *Tensor { return s.op("add.Tensor", x, y) }
+
+// Mul returns x * y.
+func (s *Scope) Mul(x, y *Tensor) *Tensor { return s.op("mul.Tensor", x, y) }
+
+// Scale returns x * factor.
+func (s *Scope) Scale(x *Tensor, factor float64) *Tensor { return s.op("mul.Scalar", x, factor) }
+
+// Sum adds up the given dimensions, or all if none is given.
+func (s *Scope) Sum(x *Tensor, dims ...int) *Tensor { return s.op("sum.dim_IntList", x, dims) }
+
+// Dot returns the inner product of two vectors.
+func (s *Scope) Dot(x, y *Tensor) *Tensor { return s.op("dot", x, y) }
+
+// ReLUInPlace overwrites x with max(x, 0) and returns it.
+func (s *Scope) ReLUInPlace(x *Tensor) *Tensor { return s.op("relu_", x) }
+
+// Softmax normalises the last dimension.
+func (s *Scope) Softmax(x *Tensor) *Tensor { return s.op("softmax.int", x, -1) }
+
+// Linear returns x·weightᵀ + bias; bias may be nil.
+func (s *Scope) Linear(x, weight, bias *Tensor) *Tensor { return s.op("linear", x, weight, bias) }
+
+// BMM multiplies two batches of matrices.
+func (s *Scope) BMM(x, y *Tensor) *Tensor { return s.op("bmm", x, y) }
+
+// BAddBMM returns base + alpha·BMM(x, y).
+func (s *Scope) BAddBMM(base, x, y *Tensor, alpha float64) *Tensor {
+	return s.op("baddbmm", base, x, y, 1, alpha)
+}
+
+// LayerNorm normalises the last dimension.
+func (s *Scope) LayerNorm(x, weight, bias *Tensor) *Tensor {
+	return s.op("layer_norm", x, weight.Shape(), weight, bias)
+}
+
+// CrossEntropy sums the label-smoothed loss of logits [n, classes] over the targets that are not 0.
+func (s *Scope) CrossEntropy(logits, targets *Tensor, smoothing float64) *Tensor {
+	const sum = 2
+	return s.op("cross_entropy_loss", logits, targets, nil, sum, 0, smoothing)
+}
+
+// Copy overwrites to with from, converting its type.
+func (s *Scope) Copy(to, from *Tensor) { s.op("copy_", to, from) }
+
+// Accumulate adds from to to, in place.
+func (s *Scope) Accumulate(to, from *Tensor) { s.op("add_.Tensor", to, from) }
+
+// Zero overwrites x with zeros.
+func (s *Scope) Zero(x *Tensor) { s.op("zero_", x) }
+
+// AdamW holds the settings of one update.
+type AdamW struct {
+	Step                               int // from 1
+	Rate, Beta1, Beta2, Epsilon, Decay float64
+	Divisor                            float64 // gradients are divided by this first
+}
+
+// AdamW updates weights and the two moments in place, in one fused pass.
+func (s *Scope) AdamW(o AdamW, weights, gradients, mean, variance *Tensor) {
+	scalar := func(v float64) *Tensor { return s.Floats([]float32{float32(v)}) }
+	s.ops(0, "_fused_adamw_", []*Tensor{weights}, []*Tensor{gradients}, []*Tensor{mean}, []*Tensor{variance},
+		[]*Tensor{}, []*Tensor{scalar(float64(o.Step))}, o.Rate, o.Beta1, o.Beta2, o.Decay, o.Epsilon,
+		false, false, scalar(o.Divisor))
+}

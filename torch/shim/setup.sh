@@ -1,0 +1,167 @@
+#!/usr/bin/env bash
+# Installs libtorch and builds the shim against it. Needs no Go, and with --libtorch no network.
+set -euo pipefail
+
+version=2.10.0
+source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+prefix=$(dirname "$(dirname "$source_dir")")/third_party
+cxx=${CXX:-g++}
+kind='' given=''
+
+usage() {
+  cat <<USAGE
+Usage: ./build.sh [--cpu | --cuda] [--libtorch DIR]
+
+Installs libtorch $version under third_party/ and builds Flexion against it.
+
+  --cpu, --cuda    the build of libtorch; by default the one installed, else CUDA if there is a card
+  --libtorch DIR   use an unpacked libtorch, a PyTorch install or an environment that holds one
+  --prefix DIR     install there instead of third_party/ (then set FLEXION_RUNTIME=DIR)
+
+Without --libtorch, it comes from conda-forge if micromamba, mamba or conda is on PATH, else from
+PyTorch's archive. FLEXION_LIBTORCH_URL replaces that archive's address, FLEXION_LIBTORCH_SHA256
+is checked against it if set, and CXX names the C++ compiler.
+USAGE
+}
+
+say() { echo "$*" >&2; }
+fail() { say "build.sh: $1"; exit "${2:-1}"; }
+need() { command -v "$1" >/dev/null || fail "$2 $1 is not on PATH; install it and run this again"; }
+
+# Prints the lowest compute capability among the cards, as 70 for a V100; nothing without a card.
+capability() {
+  nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d '. ' | grep -E '^[0-9]+$' | sort -n | head -1 || true
+}
+
+# Prints the folder at or under $1 that holds libtorch's lib/ and include/.
+locate() {
+  local dir
+  for dir in "$1" "$1/libtorch" "$1/torch" "$1"/lib/python3*/site-packages/torch; do
+    if [[ -e $dir/lib/libtorch_cpu.so && -e $dir/include/ATen/ATen.h ]]; then
+      (cd "$dir" && pwd -P)
+      return
+    fi
+  done
+  return 1
+}
+
+kind_of() { if [[ -e $1/lib/libtorch_cuda.so ]]; then echo cuda; else echo cpu; fi; }
+
+# conda-forge's CUDA 12.9 build holds code for sm_50 to sm_120. CUDA 13 cannot target a V100.
+from_conda() {
+  local build='cpu_mkl*'
+  [[ $kind == cpu ]] || build='cuda129_mkl*'
+  say "Installing libtorch $version ($kind) from conda-forge with $1"
+  # The override lets a login node without a card install the CUDA build.
+  CONDA_OVERRIDE_CUDA=12.9 "$1" create --yes --quiet --prefix "$work/download" --override-channels --channel conda-forge \
+    "libtorch=$version=$build" >&2 || fail "$1 could not install libtorch; nothing was changed"
+}
+
+from_archive() {
+  local build=cpu url card
+  if [[ $kind == cuda ]]; then
+    # The CUDA 12.6 build keeps sm_70; cards from sm_100 on need 12.8.
+    card=$(capability)
+    if ((${card:-70} >= 100)); then build=cu128; else build=cu126; fi
+  fi
+  url=${FLEXION_LIBTORCH_URL:-https://download.pytorch.org/libtorch/$build/libtorch-shared-with-deps-$version%2B$build.zip}
+  need curl "the downloader"
+  need unzip "the unpacker"
+  say "Downloading $url"
+  curl --fail --location --progress-bar --output "$work/libtorch.zip" "$url" || fail "could not download $url; nothing was changed"
+  if [[ -n ${FLEXION_LIBTORCH_SHA256:-} ]]; then
+    sha256sum --check --status <<<"$FLEXION_LIBTORCH_SHA256  $work/libtorch.zip" || fail "$url does not have the SHA-256 given"
+  fi
+  unzip -q "$work/libtorch.zip" -d "$work/download" || fail "$url is not a whole zip archive; nothing was changed"
+}
+
+# Sets $torch to the libtorch to build against. A new one waits in $work until the shim is built.
+choose_libtorch() {
+  local tool
+  if [[ -n $given ]]; then
+    torch=$(locate "$given") || fail "$given holds no libtorch (no lib/libtorch_cpu.so with include/ATen/ATen.h)"
+    [[ $kind != cuda || $(kind_of "$torch") == cuda ]] || fail "$given is a CPU build of libtorch, but --cuda was asked for"
+    ln -s "$torch" "$work/libtorch"
+    return
+  fi
+  if torch=$(locate "$prefix/libtorch") && [[ -z $kind || $kind == "$(kind_of "$torch")" ]]; then
+    if [[ -z $kind && $(kind_of "$torch") == cpu && -n $(capability) ]]; then
+      say "This machine has a GPU but the installed libtorch is for CPUs; --cuda replaces it"
+    fi
+    return
+  fi
+  if [[ -z $kind ]]; then
+    if [[ -n $(capability) ]] || nvidia-smi -L 2>/dev/null | grep -q '^GPU'; then kind=cuda; else kind=cpu; fi
+  fi
+  for tool in micromamba mamba conda ''; do
+    if command -v "$tool" >/dev/null; then break; fi
+  done
+  if [[ -n $tool ]]; then from_conda "$tool"; else from_archive; fi
+  torch=$(locate "$work/download") || fail "the download holds no libtorch; nothing was changed"
+  mv "$torch" "$work/libtorch"
+  torch=$work/libtorch
+}
+
+# Changes when the shim's sources, the compiler or libtorch do.
+fingerprint() {
+  { cat "$source_dir"/{shim.cpp,shim.h,setup.sh}; "$cxx" --version; stat -L -c '%s %Y' "$torch/lib/libtorch_cpu.so"; } | sha256sum
+}
+
+build_shim() {
+  local abi=0 libraries=(-ltorch_cpu -lc10)
+  if grep -q __cxx11 "$torch/lib/libc10.so"; then abi=1; fi
+  # Nothing names a symbol of torch_cuda: loading it is what registers the CUDA kernels.
+  [[ $(kind_of "$torch") == cpu ]] || libraries+=(-ltorch_cuda -lc10_cuda)
+  say "Building the shim ($(kind_of "$torch"))"
+  # shellcheck disable=SC2016 # $ORIGIN is for the loader.
+  "$cxx" -std=c++20 -O2 -shared -fPIC -Wall "-D_GLIBCXX_USE_CXX11_ABI=$abi" \
+    -isystem "$torch/include" -isystem "$torch/include/torch/csrc/api/include" "$source_dir/shim.cpp" \
+    -L"$torch/lib" -Wl,--no-as-needed "${libraries[@]}" -ldl -Wl,--no-undefined -Wl,-rpath,'$ORIGIN/libtorch/lib' \
+    -o "$work/libflexion.so" || fail "the shim did not build against $torch; nothing was changed"
+}
+
+while (($#)); do
+  case $1 in
+    --cpu | --cuda)
+      [[ -z $kind || $kind == "${1#--}" ]] || fail "give --cpu or --cuda, not both" 2
+      kind=${1#--}
+      ;;
+    --libtorch | --prefix)
+      [[ -n ${2:-} ]] || fail "$1 needs a folder" 2
+      if [[ $1 == --prefix ]]; then prefix=$2; else given=$2; fi
+      shift
+      ;;
+    --libtorch=?*) given=${1#*=} ;;
+    -h | --help) usage; exit ;;
+    *) fail "unknown argument $1; see --help" 2 ;;
+  esac
+  shift
+done
+
+[[ $(uname -sm) == "Linux x86_64" || ($(uname -s) == Linux && -n $given) ]] ||
+  fail "libtorch is fetched for Linux on x86-64 only; on another Linux, give --libtorch DIR"
+need "$cxx" "the C++ compiler"
+mkdir -p "$prefix"
+prefix=$(cd "$prefix" && pwd -P)
+exec 9>"$prefix/.lock"
+flock 9
+work=$prefix/.partial
+rm -rf "$work"
+mkdir "$work"
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' INT TERM HUP
+
+choose_libtorch
+# Naming the libtorch that is already installed must not replace it with a link to itself.
+if [[ $torch == "$(locate "$prefix/libtorch" || true)" ]]; then rm -f "$work/libtorch"; fi
+if [[ ! -e $prefix/libflexion.so || $(fingerprint) != "$(cat "$prefix/.built" 2>/dev/null)" ]]; then
+  build_shim
+  fingerprint >"$work/.built"
+fi
+
+trap '' INT TERM HUP
+if [[ -e $work/libtorch ]]; then
+  if [[ -e $prefix/libtorch || -L $prefix/libtorch ]]; then mv "$prefix/libtorch" "$work/old"; fi
+  mv "$work/libtorch" "$prefix/libtorch"
+fi
+if [[ -e $work/libflexion.so ]]; then mv "$work/libflexion.so" "$work/.built" "$prefix/"; fi

@@ -1,0 +1,89 @@
+package torch
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+)
+
+// Job says where and how a function given to [Run] computes.
+type Job struct {
+	Device  Device
+	Threads int  // CPU threads inside each operator; 0 means 1
+	Grad    bool // record operators for [Scope.Grad]
+}
+
+// Run calls f with a new scope, frees the scope, and returns any operator's failure.
+//
+// Grad mode, OpenMP's pool and oneDNN's kernels belong to an OS thread, so f runs on one of a few
+// long-lived ones. Callers beyond their number wait; f must therefore not call Run.
+func Run(job Job, f func(*Scope)) error {
+	if _, err := load(); err != nil {
+		return err
+	}
+	w := acquire()
+	defer release(w)
+	done := make(chan error)
+	w.work <- func() { done <- w.run(job, f) }
+	return <-done
+}
+
+type worker struct {
+	work    chan func()
+	threads int
+}
+
+var pool = struct {
+	sync.Mutex
+	idle  []*worker
+	slots chan struct{}
+}{slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+
+// acquire takes the most recently used worker, whose caches are warm.
+func acquire() *worker {
+	pool.slots <- struct{}{}
+	pool.Lock()
+	defer pool.Unlock()
+	if n := len(pool.idle); n > 0 {
+		w := pool.idle[n-1]
+		pool.idle = pool.idle[:n-1]
+		return w
+	}
+	w := &worker{work: make(chan func())}
+	go func() {
+		runtime.LockOSThread()
+		for f := range w.work {
+			f()
+		}
+	}()
+	return w
+}
+
+func release(w *worker) {
+	pool.Lock()
+	pool.idle = append(pool.idle, w)
+	pool.Unlock()
+	<-pool.slots
+}
+
+func (w *worker) run(job Job, f func(*Scope)) (err error) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case Error:
+			err = failure
+		default: // A bug in Go code. The caller could not recover it from this goroutine.
+			err = fmt.Errorf("internal error: %v\n%s", failure, debug.Stack())
+		}
+	}()
+	if threads := max(job.Threads, 1); threads != w.threads {
+		call(fnThreads, nil, threads)
+		w.threads = threads
+	}
+	call(fnGradMode, nil, job.Grad)
+	s := &Scope{Device: job.Device}
+	defer s.free()
+	f(s)
+	return nil
+}
