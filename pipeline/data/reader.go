@@ -1,0 +1,245 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+// sniffed is how many lines are read ahead to tell a file's separator and layout.
+const sniffed = 500
+
+// Format is how a file lays out its rows.
+type Format struct {
+	Layout    Layout
+	Separator rune
+	Header    []string // nil if there is none
+}
+
+// Hints say what is known of a file before reading it.
+type Hints struct {
+	// Columns is the user's word, and outranks a header and the content.
+	Columns Layout
+	// Model is the layout of the training file. The file must have the same inputs, and is taken
+	// to have this layout unless it shows another. Its output column may be missing.
+	Model Layout
+	// Query says that the output column may hold anything, so it is no evidence of the layout.
+	Query bool
+}
+
+// Reader streams the rows of a file.
+type Reader struct {
+	Format
+	Notes []string // what was passed over, to tell the user
+
+	lines   *lines
+	ahead   []line
+	missing int // the output column that rows may leave out, or -1
+}
+
+// NewReader reads enough of r to tell its format. Errors begin with name and the line.
+func NewReader(name string, r io.Reader, hints Hints) (*Reader, error) {
+	reader := &Reader{lines: newLines(name, r), missing: -1}
+	for len(reader.ahead) < sniffed {
+		next, err := reader.lines.next()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		reader.ahead = append(reader.ahead, next)
+	}
+	if len(reader.ahead) > 0 {
+		reader.Separator = separatorOf(reader.ahead, hints)
+		if err := reader.takeHeader(); err != nil {
+			return nil, err
+		}
+	}
+	if len(reader.ahead) == 0 {
+		return nil, fmt.Errorf("%s: the file has no rows", name)
+	}
+	return reader, reader.chooseLayout(hints)
+}
+
+// commonRows returns the trimmed cells of the lines that have the most common number of them.
+func commonRows(sample []line, separator rune) [][]string {
+	byWidth := map[int][][]string{}
+	width := 0
+	for _, l := range sample {
+		cells, err := split(l.text, separator)
+		if err != nil {
+			continue
+		}
+		for i := range cells {
+			cells[i] = strings.TrimSpace(cells[i])
+		}
+		n := len(cells)
+		if byWidth[n] = append(byWidth[n], cells); len(byWidth[n]) > len(byWidth[width]) {
+			width = n
+		}
+	}
+	return byWidth[width]
+}
+
+// separatorOf prefers tabs, then what splits a header, then what splits the most lines alike.
+func separatorOf(sample []line, hints Hints) rune {
+	if slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, "\t") }) {
+		return '\t'
+	}
+	best, most := '\t', len(sample)/2
+	for _, separator := range ",;" {
+		if headerAt(sample, separator) >= 0 {
+			return separator
+		}
+		rows := commonRows(sample, separator)
+		if len(rows) <= most || len(rows[0]) < 2 {
+			continue
+		}
+		// Tags hold semicolons, and a word list may hold commas, so the split must make sense.
+		found := detect(rows)
+		if hints.Columns != nil || found.Has(Tags) || found.Has(Phones) || separator == ',' && (hints.Model == nil || hints.Model.Has(Tags)) {
+			best, most = separator, len(rows)
+		}
+	}
+	return best
+}
+
+// headerAt returns the index of the header among the first lines, or -1.
+func headerAt(sample []line, separator rune) int {
+	return slices.IndexFunc(sample[:min(len(sample), 10)], func(l line) bool {
+		cells, _ := split(l.text, separator)
+		return headerLayout(cells) != nil
+	})
+}
+
+func (r *Reader) takeHeader() error {
+	at := headerAt(r.ahead, r.Separator)
+	if at < 0 {
+		return nil
+	}
+	header := r.ahead[at]
+	r.Header, _ = split(header.text, r.Separator)
+	for _, title := range r.ahead[:at] {
+		cells, _ := split(title.text, r.Separator)
+		if len(cells) == len(r.Header) && !slices.Contains(cells, "") {
+			return r.lines.errorf(header.number, "this looks like a header, but line %d above it looks like a row", title.number)
+		}
+		r.Notes = append(r.Notes, fmt.Sprintf("%s:%d: taken as a title and skipped", r.lines.name, title.number))
+	}
+	r.ahead = r.ahead[at+1:]
+	return nil
+}
+
+func (r *Reader) chooseLayout(hints Hints) error {
+	first := r.ahead[0].number
+	rows := commonRows(r.ahead, r.Separator)
+	var found Layout
+	if len(rows) > 0 {
+		found = detect(rows)
+	}
+	switch {
+	case hints.Columns != nil:
+		r.Layout = hints.Columns
+	case r.Header != nil:
+		r.Layout = headerLayout(r.Header)
+		if err := r.Layout.check(); err != nil {
+			return fmt.Errorf("%s: in the header, %w; name the columns with --columns", r.lines.name, err)
+		}
+		if at := slices.Index(r.Layout, Skip); at >= 0 && !r.Layout.Has(Tags) && hints.Model == nil {
+			return fmt.Errorf("%s: the header names no tags, and column %q is unknown; name the columns with --columns", r.lines.name, r.Header[at])
+		}
+		if found.Has(Phones) && len(r.Layout) == 2 {
+			r.Layout = found
+		}
+	case hints.Model != nil && !contradicts(found, rows, hints):
+		r.Layout = hints.Model
+	case found != nil:
+		r.Layout = found
+	case len(rows) == 0 || len(rows[0]) == 1:
+		return r.lines.errorf(first, "found one column; separate lemma, tags and form with tabs")
+	default:
+		return r.lines.errorf(first, "cannot tell what the %d columns are; name them with --columns, as in --columns lemma,tags,form", len(rows[0]))
+	}
+	if at := slices.Index(r.Layout, Tags); r.Header == nil && hints.Columns == nil && len(rows) > 5 && at >= 0 && at < len(rows[0]) &&
+		!looksLikeTags(rows[0][at]) && shareOf(rows[1:], at, looksLikeTags) == 1 {
+		return r.lines.errorf(first, "%q is unlike the other tags; if this is a header, name its columns lemma, tags and form; if not, give --columns", rows[0][at])
+	}
+	if hints.Model != nil {
+		return r.fitModel(hints.Model)
+	}
+	return nil
+}
+
+// contradicts reports whether the content shows a layout other than the model's.
+func contradicts(found Layout, rows [][]string, hints Hints) bool {
+	if found == nil {
+		return false
+	}
+	at := slices.Index(hints.Model, Tags)
+	if hints.Query && len(found) == len(hints.Model) && (at < 0 || found[at] == Tags) {
+		return false
+	}
+	// Tags that do not look like tags are still tags if the model says so.
+	return found.Has(Tags) && (len(found) >= len(hints.Model) || hints.Model.Has(Skip) || !found.SameInputs(hints.Model))
+}
+
+// fitModel checks the layout against the model's, and gives it the model's kind of output column.
+func (r *Reader) fitModel(model Layout) error {
+	if !r.Layout.SameInputs(model) {
+		return r.lines.errorf(r.ahead[0].number, "the columns are %s, but the model reads %s", r.Layout, model)
+	}
+	r.Layout = slices.Clone(r.Layout)
+	output := model[model.Output()]
+	if r.missing = r.Layout.Output(); r.missing >= 0 {
+		r.Layout[r.missing] = output
+		return nil
+	}
+	r.missing, r.Layout = len(r.Layout), append(r.Layout, output)
+	if r.Header != nil {
+		r.Header = append(r.Header, string(output))
+	}
+	return nil
+}
+
+// Read returns the next row, whose inputs are checked, or io.EOF.
+func (r *Reader) Read() (Row, error) {
+	var next line
+	if len(r.ahead) > 0 {
+		next, r.ahead = r.ahead[0], r.ahead[1:]
+	} else {
+		var err error
+		if next, err = r.lines.next(); err != nil {
+			return Row{}, err
+		}
+	}
+	cells, err := split(next.text, r.Separator)
+	if err != nil {
+		return Row{}, r.lines.errorf(next.number, "%w", err)
+	}
+	width := len(r.Layout)
+	for len(cells) > width && strings.TrimSpace(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) == width-1 && r.missing >= 0 {
+		cells = slices.Insert(cells, r.missing, "")
+	}
+	if len(cells) != width {
+		return Row{}, r.lines.errorf(next.number, "expected %d columns (%s), found %d", width, r.Layout, len(cells))
+	}
+	row := r.Layout.row(next.number, cells)
+	if err := row.CheckInputs(r.Layout); err != nil {
+		return Row{}, r.lines.errorf(next.number, "%w", err)
+	}
+	return row, nil
+}
+
+// cause drops the operation and path from a file error, for a message that names the file itself.
+func cause(err error) error {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		return path.Err
+	}
+	return err
+}

@@ -1,0 +1,105 @@
+package data
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+)
+
+// Table is a whole file.
+type Table struct {
+	Format
+	Name   string
+	Rows   []Row
+	Notes  []string // what was passed over, to tell the user
+	SHA256 string   // of the file's bytes
+}
+
+// Open opens a file, with an error that begins with its path.
+func Open(path string) (*os.File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, cause(err))
+	}
+	return f, nil
+}
+
+// ReadFile reads the table at path.
+func ReadFile(path string, hints Hints) (*Table, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return Read(path, f, hints)
+}
+
+// Read reads a table from r.
+func Read(name string, r io.Reader, hints Hints) (*Table, error) {
+	hash := sha256.New()
+	reader, err := NewReader(name, io.TeeReader(r, hash), hints)
+	if err != nil {
+		return nil, err
+	}
+	table := &Table{Format: reader.Format, Name: name, Notes: reader.Notes}
+	for {
+		row, err := reader.Read()
+		if err == io.EOF {
+			table.SHA256 = fmt.Sprintf("%x", hash.Sum(nil))
+			return table, nil
+		} else if err != nil {
+			return nil, err
+		}
+		table.Rows = append(table.Rows, row)
+	}
+}
+
+// Covered reports whether no row has a form, as in a shared task's hidden test set.
+func (t *Table) Covered() bool {
+	return !slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Form != "" })
+}
+
+// CheckForms refuses a table that cannot serve as gold data.
+func (t *Table) CheckForms() error {
+	if t.Covered() {
+		return fmt.Errorf("%s:%d: no row has a form (the columns were read as %s)", t.Name, t.Rows[0].Line, t.Layout)
+	}
+	for _, row := range t.Rows {
+		switch n := len(t.Layout.Symbols(row.Form)); {
+		case n == 0:
+			return fmt.Errorf("%s:%d: the form is empty", t.Name, row.Line)
+		case n > MaxWord:
+			return fmt.Errorf("%s:%d: the form has %d symbols; the limit is %d", t.Name, row.Line, n, MaxWord)
+		}
+	}
+	return nil
+}
+
+// Forms returns the form of each row.
+func (t *Table) Forms() []string {
+	forms := make([]string, len(t.Rows))
+	for i, row := range t.Rows {
+		forms[i] = row.Form
+	}
+	return forms
+}
+
+// Overlap counts the rows of t whose inputs are in other too, and the lemmas that both have.
+func (t *Table) Overlap(other *Table) (rows, lemmas int) {
+	hasInputs, hasLemma := map[[3]string]bool{}, map[string]bool{}
+	for _, row := range other.Rows {
+		hasInputs[row.Inputs()], hasLemma[row.Lemma] = true, true
+	}
+	for _, row := range t.Rows {
+		if hasInputs[row.Inputs()] {
+			rows++
+		}
+		if hasLemma[row.Lemma] {
+			lemmas++
+			delete(hasLemma, row.Lemma)
+		}
+	}
+	return rows, lemmas
+}

@@ -1,0 +1,42 @@
+// Package metrics scores predictions against gold forms.
+package metrics
+
+// Scores are the two measures of the shared tasks.
+type Scores struct {
+	Accuracy     float64 `json:"accuracy"`      // percent of exact matches
+	EditDistance float64 `json:"edit_distance"` // mean, in symbols
+}
+
+// Score compares as many predictions as there are gold forms, as raw strings. symbols splits a
+// form into the units of edit distance.
+func Score(gold, predicted []string, symbols func(string) []string) Scores {
+	right, edits := 0, 0
+	for i, form := range gold {
+		if form == predicted[i] {
+			right++
+		} else {
+			edits += EditDistance(symbols(form), symbols(predicted[i]))
+		}
+	}
+	n := float64(len(gold))
+	return Scores{Accuracy: float64(100*right) / n, EditDistance: float64(edits) / n}
+}
+
+// EditDistance is the fewest insertions, deletions and substitutions that turn a into b.
+func EditDistance[T comparable](a, b []T) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range b {
+			if a[i] != b[j] {
+				diagonal = 1 + min(diagonal, row[j], row[j+1])
+			}
+			diagonal, row[j+1] = row[j+1], diagonal
+		}
+	}
+	return row[len(b)]
+}

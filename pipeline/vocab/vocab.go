@@ -1,0 +1,179 @@
+// Package vocab numbers symbols and tags, and turns rows into examples and outputs into words.
+package vocab
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/spelling"
+	"github.com/flexion/flexion/pipeline/tags"
+)
+
+// Special symbols have numbers but no text, so that no user's text can be taken for one.
+const (
+	Pad = iota
+	Start
+	End
+	Unknown
+	Specials // the number of the first ordinary symbol
+)
+
+// Example is a row in numbers.
+type Example struct {
+	// Source and Target hold no special symbols. A source symbol that training never saw has a
+	// number from Vocabulary.Size up, which is valid for this example only.
+	Source, Target []int
+	// Tags are numbered from 1, apart from the symbols. Source tags come first.
+	Tags []int
+}
+
+// Vocabulary is learnt from the training file alone.
+type Vocabulary struct {
+	Layout    data.Layout       `json:"columns"`
+	Spelling  spelling.Spelling `json:"spelling"`
+	Symbols   Index             `json:"symbols"`
+	Tags      Index             `json:"tags"`
+	InnerTags bool              `json:"inner_tags"` // brackets' heads are tags too
+	Longest   int               `json:"longest"`    // symbols in the longest training form
+}
+
+// Options choose how words and tags are cut up.
+type Options struct{ Decompose, InnerTags bool }
+
+// Build learns the vocabulary of a training table.
+func Build(table *data.Table, options Options) *Vocabulary {
+	v := &Vocabulary{Layout: table.Layout, InnerTags: options.InnerTags}
+	var words []string
+	for _, row := range table.Rows {
+		if words = append(words, row.Lemma); !v.Layout.Has(data.Phones) {
+			words = append(words, row.Form)
+		}
+	}
+	v.Spelling = spelling.Learn(words, options.Decompose)
+	symbols, tagSet := map[string]bool{}, map[string]bool{}
+	for _, row := range table.Rows {
+		form := v.splitForm(row.Form)
+		v.Longest = max(v.Longest, len(form))
+		for _, symbol := range append(form, v.Spelling.SplitInput(row.Lemma)...) {
+			symbols[symbol] = true
+		}
+		for _, tag := range v.flatten(row) {
+			tagSet[tag] = true
+		}
+	}
+	v.Symbols, v.Tags = newIndex(slices.Sorted(maps.Keys(symbols))), newIndex(slices.Sorted(maps.Keys(tagSet)))
+	return v
+}
+
+// Size is the number of symbols, with the special ones.
+func (v *Vocabulary) Size() int { return Specials + len(v.Symbols.names) }
+
+// TagCount is the number of tags, with the padding tag 0.
+func (v *Vocabulary) TagCount() int { return 1 + len(v.Tags.names) }
+
+func (v *Vocabulary) splitForm(form string) []string {
+	if v.Layout.Has(data.Phones) {
+		return strings.Fields(form)
+	}
+	return v.Spelling.Split(form)
+}
+
+// flatten lists the tags of a row that passed CheckInputs. No tag holds a comma, so the prefix of
+// source tags keeps them apart.
+func (v *Vocabulary) flatten(row data.Row) []string {
+	source, _ := tags.Parse(row.SourceTags)
+	target, _ := tags.Parse(row.Tags)
+	names := tags.Flatten(source, v.InnerTags)
+	for i := range names {
+		names[i] = "source," + names[i]
+	}
+	return append(names, tags.Flatten(target, v.InnerTags)...)
+}
+
+// Query is the input of a row, ready for a model.
+type Query struct {
+	Example
+	UnknownTags []string // left out of the example
+	lemma       string
+	unseen      []string // the symbols numbered from Vocabulary.Size
+}
+
+// Query encodes a row without looking at its form.
+func (v *Vocabulary) Query(row data.Row) Query {
+	q := Query{lemma: row.Lemma}
+	for _, symbol := range v.Spelling.SplitInput(row.Lemma) {
+		if i, ok := v.Symbols.numbers[symbol]; ok {
+			q.Source = append(q.Source, Specials+i)
+			continue
+		}
+		if !slices.Contains(q.unseen, symbol) {
+			q.unseen = append(q.unseen, symbol)
+		}
+		q.Source = append(q.Source, v.Size()+slices.Index(q.unseen, symbol))
+	}
+	for _, tag := range v.flatten(row) {
+		if i, ok := v.Tags.numbers[tag]; ok {
+			q.Tags = append(q.Tags, 1+i)
+		} else {
+			q.UnknownTags = append(q.UnknownTags, strings.TrimPrefix(tag, "source,"))
+		}
+	}
+	return q
+}
+
+// Examples encodes the rows that the vocabulary was built from.
+func (v *Vocabulary) Examples(rows []data.Row) []Example {
+	examples := make([]Example, len(rows))
+	for i, row := range rows {
+		examples[i] = v.Query(row).Example
+		for _, symbol := range v.splitForm(row.Form) {
+			examples[i].Target = append(examples[i].Target, Specials+v.Symbols.numbers[symbol])
+		}
+	}
+	return examples
+}
+
+// Spell turns the ordinary symbols that a model produced for a query into a form.
+func (v *Vocabulary) Spell(q Query, output []int) string {
+	symbols := make([]string, len(output))
+	for i, number := range output {
+		if number >= v.Size() {
+			symbols[i] = q.unseen[number-v.Size()]
+		} else {
+			symbols[i] = v.Symbols.names[number-Specials]
+		}
+	}
+	// Files do not keep stray spaces, so a form must score the same without them.
+	if v.Layout.Has(data.Phones) {
+		return strings.Join(strings.Fields(strings.Join(symbols, " ")), " ")
+	}
+	return strings.TrimSpace(v.Spelling.Join(symbols, q.lemma))
+}
+
+// Index numbers names from 0. In JSON it is the list of them.
+type Index struct {
+	names   []string
+	numbers map[string]int
+}
+
+func newIndex(names []string) Index {
+	index := Index{names, make(map[string]int, len(names))}
+	for i, name := range names {
+		index.numbers[name] = i
+	}
+	return index
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (x Index) MarshalJSON() ([]byte, error) { return json.Marshal(x.names) }
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (x *Index) UnmarshalJSON(text []byte) error {
+	var names []string
+	err := json.Unmarshal(text, &names)
+	*x = newIndex(names)
+	return err
+}
