@@ -3,6 +3,7 @@ package vocab
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -66,6 +67,15 @@ func Build(table *data.Table, options Options) *Vocabulary {
 	}
 	v.Symbols, v.Tags = newIndex(slices.Sorted(maps.Keys(symbols))), newIndex(slices.Sorted(maps.Keys(tagSet)))
 	return v
+}
+
+// Check refuses a vocabulary that Build cannot have made.
+func (v *Vocabulary) Check() error {
+	// No character decomposes into more than four.
+	if _, err := data.ParseLayout(v.Layout.String()); err != nil || v.Layout.Output() < 0 || v.Longest < 0 || v.Longest > 4*data.MaxWord {
+		return errors.New("its vocabulary is damaged")
+	}
+	return nil
 }
 
 // Size is the number of symbols, with the special ones.

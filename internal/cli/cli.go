@@ -1,0 +1,122 @@
+// Package cli is the command line: flags and output, one file a command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
+	"github.com/spf13/pflag"
+
+	"github.com/flexion/flexion/internal/train"
+)
+
+// Streams are a command's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+func (s Streams) note(messages ...string) {
+	for _, message := range messages {
+		fmt.Fprintln(s.Err, message)
+	}
+}
+
+// action does a command's work, given the arguments that are not flags.
+type action func(ctx context.Context, s Streams, args []string) error
+
+type command struct {
+	name, summary, usage, examples string
+	// setUp declares the flags and returns the action that reads them.
+	setUp func(flags *pflag.FlagSet) action
+}
+
+func commands() []command {
+	return []command{trainCommand, predictCommand, evaluateCommand, doctorCommand}
+}
+
+// usageError is a mistake in the command line, rather than in a file or the machine.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Main runs a command line and exits.
+func Main(args []string) {
+	os.Exit(Run(context.Background(), Streams{os.Stdin, os.Stdout, os.Stderr}, args))
+}
+
+// Run runs a command line and returns its exit status: 0 done, 1 failed, 2 wrong usage.
+func Run(ctx context.Context, s Streams, args []string) int {
+	if len(args) == 0 {
+		overview(s.Err)
+		return 2
+	}
+	if args[0] == "help" && len(args) > 1 {
+		args = []string{args[1], "--help"}
+	}
+	switch args[0] {
+	case "help", "-h", "--help":
+		overview(s.Out)
+		return 0
+	case "--version":
+		fmt.Fprintln(s.Out, "flexion", train.Version())
+		return 0
+	}
+	at := slices.IndexFunc(commands(), func(c command) bool { return c.name == args[0] })
+	if at < 0 {
+		fmt.Fprintf(s.Err, "flexion: unknown command %q (see flexion --help)\n", args[0])
+		return 2
+	}
+	err := commands()[at].run(ctx, s, args[1:])
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
+		fmt.Fprintf(s.Err, "flexion: %v (see flexion %s --help)\n", err, args[0])
+		return 2
+	} else if err != nil {
+		fmt.Fprintf(s.Err, "flexion: %v\n", err)
+		return 1
+	}
+	return 0
+}
+
+func (c command) run(ctx context.Context, s Streams, args []string) error {
+	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
+	flags.SortFlags = false
+	act := c.setUp(flags)
+	help := flags.BoolP("help", "h", false, "show this help")
+	if err := flags.Parse(args); err != nil {
+		return usageError{err}
+	}
+	if *help {
+		fmt.Fprintf(s.Out, "%s.\n\nUsage:\n  flexion %s %s\n\nExamples:\n  %s\n\nFlags:\n%s",
+			c.summary, c.name, c.usage, strings.ReplaceAll(c.examples, "\n", "\n  "), flags.FlagUsagesWrapped(100))
+		return nil
+	}
+	return act(ctx, s, flags.Args())
+}
+
+func overview(w io.Writer) {
+	fmt.Fprint(w, "Flexion learns morphological inflection (cry + V;PST → cried) from little data.\n\nCommands:\n")
+	for _, c := range commands() {
+		fmt.Fprintf(w, "  %-11s%s\n", c.name, c.summary)
+	}
+	fmt.Fprint(w, "\nStart with: flexion train --example\nEach command has --help.\n")
+}
+
+// printTable draws rows under a header, if there is one.
+func printTable(w io.Writer, header []string, rows [][]string) error {
+	table := tablewriter.NewTable(w, tablewriter.WithHeaderAutoFormat(tw.Off))
+	if header != nil {
+		table.Header(header)
+	}
+	if err := table.Bulk(rows); err != nil {
+		return err
+	}
+	return table.Render()
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/flexion/flexion"
+)
+
+// progress shows training as a bar on a terminal, and as a line now and then in a log.
+type progress struct {
+	w        io.Writer
+	terminal bool
+	bar      *progressbar.ProgressBar
+	logged   time.Time
+}
+
+func newProgress(w io.Writer) *progress {
+	f, ok := w.(*os.File)
+	return &progress{w: w, terminal: ok && term.IsTerminal(int(f.Fd()))}
+}
+
+func (p *progress) update(state flexion.Progress) {
+	text := fmt.Sprintf("epoch %d/%d  loss %.3f", state.Epoch, state.Epochs, state.Loss)
+	if state.Dev != nil {
+		text += fmt.Sprintf("  dev %.1f%%", state.Dev.Accuracy)
+	}
+	text += fmt.Sprintf("  %s left", state.Left.Round(time.Second))
+	if !p.terminal {
+		if state.Epoch == state.Epochs || time.Since(p.logged) > 10*time.Second {
+			fmt.Fprintln(p.w, text)
+			p.logged = time.Now()
+		}
+		return
+	}
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions(state.Epochs, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(20),
+			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
+	}
+	p.bar.Describe(text)
+	_ = p.bar.Set(state.Epoch)
+	if state.Epoch == state.Epochs {
+		p.close()
+	}
+}
+
+// close ends the bar's line.
+func (p *progress) close() {
+	if p.bar != nil {
+		fmt.Fprintln(p.w)
+		p.bar = nil
+	}
+}

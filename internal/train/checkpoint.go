@@ -1,0 +1,97 @@
+package train
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flexion/flexion/internal/model"
+	"github.com/flexion/flexion/nn"
+	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/torch"
+)
+
+// state is how far a run has come. The schedule, the order of the data and all random numbers
+// follow from a member's step.
+type state struct {
+	Identity  identity      `json:"identity"`
+	Members   []memberState `json:"members"`
+	History   []epochRecord `json:"history"`
+	BestEpoch int           `json:"best_epoch"` // 0 until dev is scored
+	Seconds   float64       `json:"seconds"`    // spent on the epoch under way
+}
+
+type memberState struct {
+	Step      int               `json:"step"`
+	Loss      float64           `json:"loss"` // summed over the epoch under way
+	Targets   int               `json:"targets"`
+	Optimizer nn.OptimizerState `json:"optimizer"`
+}
+
+type epochRecord struct {
+	Step    int             `json:"step"`
+	Rate    float64         `json:"rate"`
+	Loss    float64         `json:"loss"`
+	Seconds float64         `json:"seconds"`
+	Dev     *metrics.Scores `json:"dev,omitempty"`
+}
+
+func (s state) latestDev() *metrics.Scores {
+	for _, record := range slices.Backward(s.History) {
+		if record.Dev != nil {
+			return record.Dev
+		}
+	}
+	return nil
+}
+
+const bestPrefix = "best."
+
+// save writes a checkpoint.
+func (t *trainer) save(out *folder) error {
+	tensors := model.Weights{}
+	for name, tensor := range t.best {
+		tensors[bestPrefix+name] = tensor
+	}
+	err := torch.Run(torch.Job{Device: t.device}, func(s *torch.Scope) {
+		for i, optimizer := range t.optimizers {
+			t.state.Members[i].Optimizer = optimizer.Save(s, t.model.Members[i].Prefix, tensors)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return model.WriteTensors(out.path(checkpointName), tensors, map[string]any{"state": t.state})
+}
+
+// load carries on from the checkpoint at path, if it is of this run.
+func (t *trainer) load(path string) error {
+	var saved state
+	tensors, err := model.ReadTensors(path, map[string]any{"state": &saved})
+	if err != nil {
+		return err
+	}
+	if changed := saved.Identity.differences(t.identity); len(changed) > 0 || len(saved.Members) != len(t.optimizers) {
+		return fmt.Errorf("%s: this unfinished run differs in %s", path, strings.Join(changed, ", "))
+	}
+	for name, tensor := range tensors {
+		if name, ok := strings.CutPrefix(name, bestPrefix); ok {
+			if t.best == nil {
+				t.best = model.Weights{}
+			}
+			t.best[name] = tensor
+		}
+	}
+	t.state = saved
+	var errs []error
+	err = torch.Run(torch.Job{Device: t.device}, func(s *torch.Scope) {
+		for i, optimizer := range t.optimizers {
+			errs = append(errs, optimizer.Load(s, t.model.Members[i].Prefix, tensors, saved.Members[i].Optimizer))
+		}
+	})
+	if err := cmp.Or(append(errs, err)...); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}

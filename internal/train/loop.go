@@ -1,0 +1,212 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/flexion/flexion/internal/model"
+	"github.com/flexion/flexion/nn"
+	"github.com/flexion/flexion/pipeline/augment"
+	"github.com/flexion/flexion/pipeline/batch"
+	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/pipeline/vocab"
+	"github.com/flexion/flexion/torch"
+)
+
+// A batch runs in slices of about this many tokens, whose gradients are summed. On a CPU that
+// keeps the activations in its caches.
+const (
+	cpuSlice = 2048
+	gpuSlice = 65536
+)
+
+// checkpointEvery bounds the work that a killed run loses.
+const checkpointEvery = time.Minute
+
+// trainer takes all members through each epoch side by side.
+type trainer struct {
+	hardware
+	model      *model.Model
+	optimizers []*nn.Optimizer
+	inventor   *augment.Inventor
+	dev        *data.Table
+	perEpoch   int // updates
+	identity   identity
+
+	state state
+	best  model.Weights // those of state.BestEpoch, unless that is the last epoch
+}
+
+func newTrainer(m *model.Model, splits splits, h hardware, id identity) (*trainer, error) {
+	t := &trainer{
+		hardware: h, model: m, dev: splits.dev, identity: id,
+		inventor: augment.NewInventor(m.Vocab.Examples(splits.train.Rows)),
+		perEpoch: (len(splits.train.Rows) + m.Config.BatchSize - 1) / m.Config.BatchSize,
+	}
+	return t, t.reset()
+}
+
+// reset starts the run from fresh weights.
+func (t *trainer) reset() error {
+	t.free()
+	cfg := t.model.Config
+	t.state, t.best = state{Identity: t.identity, Members: make([]memberState, cfg.Ensemble)}, nil
+	return torch.Run(torch.Job{Device: t.device}, func(s *torch.Scope) {
+		for i, member := range t.model.Members {
+			member.Params.Init(s, t.random(i, forWeights, 0).Uint64())
+			t.optimizers = append(t.optimizers, nn.NewOptimizer(s, &member.Params, t.dtype, cfg.Clip, cfg.WeightDecay))
+		}
+	})
+}
+
+func (t *trainer) free() {
+	for _, o := range t.optimizers {
+		o.Free()
+	}
+	t.optimizers = nil
+}
+
+// What a stream of random numbers is for.
+const (
+	forWeights = iota
+	forEpoch
+	forStep
+)
+
+// random derives a stream from the seed and a place in the run, so a checkpoint need not hold any.
+func (t *trainer) random(member, purpose, index int) *rand.Rand {
+	var seed [32]byte
+	for i, part := range []int{t.model.Config.Seed, member, purpose, index} {
+		for b := range 8 {
+			seed[8*i+b] = byte(part >> (8 * b))
+		}
+	}
+	return rand.New(rand.NewChaCha8(seed))
+}
+
+// fit trains to the last epoch, and leaves the model with the weights that were best on dev.
+func (t *trainer) fit(ctx context.Context, out *folder, report func(Progress)) error {
+	epochs, first := t.model.Config.Epochs, len(t.state.History)
+	started, saved := time.Now(), time.Now()
+	for epoch := first + 1; epoch <= epochs; epoch++ {
+		if err := t.epoch(ctx, epoch); ctx.Err() != nil && len(t.state.History) < epoch {
+			return cmp.Or(t.save(out), fmt.Errorf("stopped in epoch %d; the same command resumes it: %w", epoch, ctx.Err()))
+		} else if err != nil {
+			return err
+		}
+		if time.Since(saved) > checkpointEvery {
+			if err := t.save(out); err != nil {
+				return err
+			}
+			saved = time.Now()
+		}
+		left := time.Since(started) / time.Duration(epoch-first) * time.Duration(epochs-epoch)
+		report(Progress{epoch, epochs, t.state.History[epoch-1].Loss, t.state.latestDev(), left})
+	}
+	if t.best == nil {
+		return nil
+	}
+	return t.model.SetWeights(t.best)
+}
+
+// epoch finishes an epoch that may have been begun, and records it.
+func (t *trainer) epoch(ctx context.Context, epoch int) error {
+	started := time.Now()
+	err := t.trainMembers(ctx, epoch)
+	t.state.Seconds += time.Since(started).Seconds()
+	if err != nil {
+		return err
+	}
+	cfg, step := t.model.Config, epoch*t.perEpoch
+	record := epochRecord{Step: step, Rate: nn.Rate(cfg, step, cfg.Epochs*t.perEpoch), Seconds: t.state.Seconds}
+	if t.dev != nil && (epoch == cfg.Epochs || cfg.EvalEvery > 0 && epoch%cfg.EvalEvery == 0) {
+		if record.Dev, err = t.evaluate(ctx, epoch); err != nil {
+			return err
+		}
+	}
+	for i := range t.state.Members {
+		member := &t.state.Members[i]
+		record.Loss += member.Loss / float64(member.Targets*cfg.Ensemble)
+		member.Loss, member.Targets = 0, 0
+	}
+	t.state.History, t.state.Seconds = append(t.state.History, record), 0
+	return nil
+}
+
+// trainMembers shares the threads among the members. They take turns a step at a time, so that no
+// core idles when the members do not divide evenly.
+func (t *trainer) trainMembers(ctx context.Context, epoch int) error {
+	cfg := t.model.Config
+	abreast := min(cfg.Ensemble, t.threads)
+	if t.device != torch.CPU {
+		abreast = 1 // A GPU has one stream of random numbers.
+	}
+	turns := make(chan struct{}, abreast)
+	job := torch.Job{Device: t.device, Threads: t.threads / abreast, Grad: true}
+	group, ctx := errgroup.WithContext(ctx)
+	for i := range t.model.Members {
+		group.Go(func() error {
+			rng := t.random(i, forEpoch, epoch)
+			batches := batch.Epoch(t.inventor.Draw(cfg.Invent, rng), cfg.BatchSize, false, rng)
+			for _, examples := range batches[t.state.Members[i].Step-(epoch-1)*t.perEpoch:] {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				turns <- struct{}{}
+				var diverged error
+				err := torch.Run(job, func(s *torch.Scope) { diverged = t.step(s, i, examples) })
+				<-turns
+				if err := cmp.Or(err, diverged); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// step updates one member on one batch.
+func (t *trainer) step(s *torch.Scope, i int, examples []vocab.Example) error {
+	cfg, member, optimizer, progress := t.model.Config, t.model.Members[i], t.optimizers[i], &t.state.Members[i]
+	progress.Step++
+	budget := cpuSlice
+	if t.device != torch.CPU {
+		budget = gpuSlice
+	}
+	c, targets := optimizer.Training(s, t.random(i, forStep, progress.Step)), batch.Targets(examples)
+	for _, slice := range batch.Slices(examples, budget) {
+		loss := s.Local(func() *torch.Tensor { return member.Loss(c, slice) })
+		optimizer.Backward(s, loss, 1/float64(targets))
+		progress.Loss += s.Item(loss)
+		s.Sweep()
+	}
+	progress.Targets += targets
+	return optimizer.Update(s, nn.Rate(cfg, progress.Step, cfg.Epochs*t.perEpoch))
+}
+
+// evaluate scores dev as predict would, and remembers the weights if they are the best so far.
+func (t *trainer) evaluate(ctx context.Context, epoch int) (*metrics.Scores, error) {
+	predictions, err := t.model.Predict(ctx, t.dev.Rows, model.Options{Threads: t.threads})
+	if err != nil {
+		return nil, err
+	}
+	scores := score(t.dev, model.Forms(predictions))
+	if best := t.state.BestEpoch; best > 0 {
+		old := t.state.History[best-1].Dev
+		if cmp.Or(cmp.Compare(scores.Accuracy, old.Accuracy), cmp.Compare(old.EditDistance, scores.EditDistance)) < 0 {
+			return scores, nil
+		}
+	}
+	t.state.BestEpoch, t.best = epoch, nil
+	if epoch < t.model.Config.Epochs {
+		t.best, err = t.model.Weights()
+	}
+	return scores, err
+}

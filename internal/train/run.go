@@ -1,0 +1,157 @@
+// Package train runs the one training loop and keeps a run's folder.
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/flexion/flexion/internal/model"
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/torch"
+)
+
+// Options describe a run.
+type Options struct {
+	Config config.Config
+
+	Train, Dev, Test string // paths; only Train is needed
+	Example          bool   // use the embedded sample instead of those
+	Columns          string // as "lemma,tags,form", where the files do not show their layout
+
+	Out       string // the run's folder
+	Overwrite bool   // replace a finished run, or an unfinished one with other settings
+
+	Note     func(string)   // if set, receives messages for the user
+	Progress func(Progress) // if set, is called after each epoch
+}
+
+// Progress is the state of training after an epoch.
+type Progress struct {
+	Epoch, Epochs int
+	Loss          float64
+	Dev           *metrics.Scores // the latest, or nil
+	Left          time.Duration   // an estimate
+}
+
+// Run trains, selects on dev, scores, and writes the run's folder. If ctx ends first, it saves a
+// checkpoint, from which the same options carry on.
+func Run(ctx context.Context, o Options) (*Result, error) {
+	if err := o.Config.Check(); err != nil {
+		return nil, err
+	}
+	if o.Note == nil {
+		o.Note = func(string) {}
+	}
+	if o.Progress == nil {
+		o.Progress = func(Progress) {}
+	}
+	splits, err := readSplits(o)
+	if err != nil {
+		return nil, err
+	}
+	result := newResult(o.Config, splits)
+	hardware, err := chooseHardware(o.Config, result)
+	if err != nil {
+		return nil, err
+	}
+	out, err := claim(o.Out, o.Overwrite)
+	if err != nil {
+		return nil, err
+	}
+	defer out.release()
+
+	m := model.New(o.Config, splits.train, hardware.device)
+	defer m.Free()
+	t, err := newTrainer(m, splits, hardware, result.identity())
+	if err != nil {
+		return nil, err
+	}
+	defer t.free()
+	if err := resume(t, out, o); err != nil {
+		return nil, err
+	}
+	if err := t.fit(ctx, out, o.Progress); err != nil {
+		return nil, err
+	}
+	result.recordTraining(m, t.state)
+	return result, finish(ctx, m, t.state, splits, out, result, o.Note)
+}
+
+func resume(t *trainer, out *folder, o Options) error {
+	path := out.path(checkpointName)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	// Resuming this very run replaces nothing, so --overwrite does not forgo it.
+	switch err := t.load(path); {
+	case err == nil:
+		o.Note(fmt.Sprintf("%s: resuming after epoch %d", o.Out, len(t.state.History)))
+	case !o.Overwrite:
+		return fmt.Errorf("%w; choose another --out, or start again with --overwrite", err)
+	default:
+		return t.reset()
+	}
+	return nil
+}
+
+// hardware is where and how a run computes.
+type hardware struct {
+	device  torch.Device
+	dtype   torch.DType
+	threads int
+}
+
+func chooseHardware(cfg config.Config, result *Result) (h hardware, err error) {
+	// More threads than this slow a model of this size down.
+	const perMember = 8
+	h.threads = cmp.Or(cfg.Threads, min(runtime.GOMAXPROCS(0), perMember*cfg.Ensemble))
+	libtorch, err := torch.Describe()
+	if err != nil {
+		return h, err
+	}
+	if h.device, err = libtorch.Device(cfg.Device); err != nil {
+		return h, err
+	}
+	if h.dtype, err = libtorch.Precision(cfg.Precision, h.device); err != nil {
+		return h, err
+	}
+	result.Device, result.Precision, result.Threads = h.device.String(), h.dtype.Precision(), h.threads
+	result.Versions["libtorch"] = libtorch.Version
+	return h, nil
+}
+
+// finish scores the model and writes the run's files.
+func finish(ctx context.Context, m *model.Model, s state, splits splits, out *folder, result *Result, note func(string)) error {
+	predicted := map[string][]string{}
+	for name, table := range splits.heldOut() {
+		predictions, err := m.Predict(ctx, table.Rows, model.Options{Threads: result.Threads})
+		if err != nil {
+			return err
+		}
+		var unknown model.UnknownTags
+		unknown.Add(predictions)
+		for _, text := range unknown.Notes(table.Name) {
+			note(text)
+		}
+		predicted[name] = model.Forms(predictions)
+	}
+	result.Dev, result.Test = score(splits.dev, predicted["dev"]), score(splits.test, predicted["test"])
+	return out.commit(m, s.History, splits, predicted, result)
+}
+
+// score returns nil if there is no table, or it has no gold forms.
+func score(table *data.Table, predicted []string) *metrics.Scores {
+	if table == nil || table.Covered() {
+		return nil
+	}
+	scores := metrics.Score(table.Forms(), predicted, table.Layout.Symbols)
+	return &scores
+}

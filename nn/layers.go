@@ -1,0 +1,66 @@
+package nn
+
+import (
+	"math/rand/v2"
+
+	"github.com/flexion/flexion/torch"
+)
+
+type linear struct{ weight, bias *Param }
+
+func newLinear(ps *Params, path string, in, out int, init initializer) linear {
+	return linear{ps.add(path+".weight", init, out, in), ps.add(path+".bias", constant(0), out)}
+}
+
+func (l linear) forward(c *Context, x *torch.Tensor) *torch.Tensor {
+	return c.Linear(x, c.weight(l.weight), c.weight(l.bias))
+}
+
+// embedding gives fp32 vectors. Row 0 is padding, and stays zero.
+type embedding struct{ table *Param }
+
+func newEmbedding(ps *Params, path string, count, width int, deviation float64) embedding {
+	table := ps.add(path+".weight", func(rng *rand.Rand, index int) float64 {
+		if index < width {
+			return 0
+		}
+		return deviation * rng.NormFloat64()
+	}, count, width)
+	table.exact = true
+	return embedding{table}
+}
+
+func (e embedding) forward(c *Context, ids *torch.Tensor) *torch.Tensor {
+	return c.Embedding(c.weight(e.table), ids)
+}
+
+type layerNorm struct{ weight, bias *Param }
+
+func newLayerNorm(ps *Params, path string, width int) layerNorm {
+	n := layerNorm{ps.add(path+".weight", constant(1), width), ps.add(path+".bias", constant(0), width)}
+	n.weight.exact, n.bias.exact = true, true
+	return n
+}
+
+func (n layerNorm) forward(c *Context, x *torch.Tensor) *torch.Tensor {
+	weight, bias := c.weight(n.weight), c.weight(n.bias)
+	if c.Device != torch.CPU { // Only the CPU kernel takes 16-bit data with fp32 weights.
+		weight, bias = c.lower(weight), c.lower(bias)
+	}
+	return c.LayerNorm(x, weight, bias)
+}
+
+type feedForward struct {
+	in, out linear
+	dropout float64
+}
+
+func newFeedForward(ps *Params, path string, width, hidden int, dropout float64) feedForward {
+	init := xavier(width, hidden)
+	return feedForward{newLinear(ps, path+".in", width, hidden, init), newLinear(ps, path+".out", hidden, width, init), dropout}
+}
+
+// forward takes a matrix. On more dimensions the product is a view, which is slow to change in place.
+func (f feedForward) forward(c *Context, x *torch.Tensor) *torch.Tensor {
+	return f.out.forward(c, c.dropout(c.ReLUInPlace(f.in.forward(c, x)), f.dropout))
+}

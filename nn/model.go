@@ -1,0 +1,91 @@
+// Package nn holds the layers, optimiser and architectures, written in Go over libtorch's operators.
+package nn
+
+import (
+	"math/rand/v2"
+
+	"github.com/flexion/flexion/pipeline/search"
+	"github.com/flexion/flexion/pipeline/vocab"
+	"github.com/flexion/flexion/torch"
+)
+
+// Model is all that training and search know of an architecture.
+type Model interface {
+	// Loss returns the loss summed over the examples' target symbols.
+	Loss(c *Context, examples []vocab.Example) *torch.Tensor
+	// Start encodes the examples' inputs. The stepper has c to itself, and sweeps it.
+	Start(c *Context, examples []vocab.Example) search.Stepper
+}
+
+// Context is the scope and mode of a pass. With only a scope, it predicts: fp32, no dropout.
+type Context struct {
+	*torch.Scope
+	training *training
+}
+
+type training struct {
+	dtype torch.DType
+	rng   *rand.Rand
+	noise *torch.Noise
+}
+
+// Predicting returns a context that computes from the fp32 weights, without dropout.
+func Predicting(s *torch.Scope) *Context { return &Context{Scope: s} }
+
+// weight returns the copy of p that this pass computes with.
+func (c *Context) weight(p *Param) *torch.Tensor {
+	if c.training != nil {
+		return p.leaf
+	}
+	return p.master
+}
+
+// lower converts x to the pass's working precision.
+func (c *Context) lower(x *torch.Tensor) *torch.Tensor {
+	if c.training == nil {
+		return x
+	}
+	return c.To(x, c.training.dtype)
+}
+
+func (c *Context) dropout(x *torch.Tensor, p float64) *torch.Tensor {
+	if c.training == nil {
+		return x
+	}
+	return c.Dropout(x, p, c.training.noise)
+}
+
+// grid fills a matrix of integers whose rows are padded with zeros.
+type grid struct {
+	cells       []int
+	rows, width int
+}
+
+func newGrid(rows, width int) grid { return grid{make([]int, rows*width), rows, width} }
+
+func (g grid) row(i int) []int { return g.cells[i*g.width : (i+1)*g.width] }
+
+func (g grid) tensor(c *Context) *torch.Tensor { return c.Ints(g.cells, g.rows, g.width) }
+
+// known maps the symbols that training never saw to the unknown symbol.
+func known(symbol, symbols int) int {
+	if symbol >= symbols {
+		return vocab.Unknown
+	}
+	return symbol
+}
+
+// reorder picks rows of each tensor, in place, unless that would leave them as they are.
+func reorder(c *Context, rows []int, tensors []*torch.Tensor) {
+	same := len(rows) == tensors[0].Shape()[0]
+	for i, row := range rows {
+		same = same && row == i
+	}
+	if same {
+		return
+	}
+	index := c.Ints(rows, -1)
+	for i, t := range tensors {
+		tensors[i] = c.IndexSelect(t, 0, index)
+	}
+}

@@ -1,0 +1,165 @@
+package nn
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/vocab"
+	"github.com/flexion/flexion/torch"
+)
+
+// Transformer is the feature-invariant transformer of Wu, Cotterell and Hulden (2021): pre-norm,
+// with tags that have a type but no position.
+type Transformer struct {
+	source, kind, target     embedding
+	encoder                  []encoderLayer
+	decoder                  []decoderLayer
+	encoderNorm, decoderNorm layerNorm
+	output                   linear
+
+	symbols, width, heads int
+	dropout, smoothing    float64
+	positions             *sinusoids
+}
+
+// NewTransformer registers a transformer for that many symbols and tags.
+func NewTransformer(ps *Params, cfg config.Config, symbols, tags int) *Transformer {
+	deviation := 1 / math.Sqrt(float64(cfg.Width))
+	t := &Transformer{
+		source:      newEmbedding(ps, "source", symbols+tags, cfg.Width, deviation),
+		kind:        newEmbedding(ps, "kind", kinds, cfg.Width, deviation),
+		target:      newEmbedding(ps, "target", symbols, cfg.Width, deviation),
+		encoderNorm: newLayerNorm(ps, "encoder.norm", cfg.Width),
+		decoderNorm: newLayerNorm(ps, "decoder.norm", cfg.Width),
+		output:      newLinear(ps, "output", cfg.Width, symbols, xavier(cfg.Width, symbols)),
+		symbols:     symbols, width: cfg.Width, heads: cfg.Heads, dropout: cfg.Dropout, smoothing: cfg.Smoothing,
+		positions: &sinusoids{width: cfg.Width},
+	}
+	for i := range cfg.Layers {
+		t.encoder = append(t.encoder, newEncoderLayer(ps, fmt.Sprint("encoder.", i), cfg))
+		t.decoder = append(t.decoder, newDecoderLayer(ps, fmt.Sprint("decoder.", i), cfg))
+	}
+	return t
+}
+
+// Loss implements [Model]: label-smoothed cross-entropy.
+func (t *Transformer) Loss(c *Context, examples []vocab.Example) *torch.Tensor {
+	p := t.pack(examples)
+	return c.CrossEntropy(t.logits(c, p), c.Ints(p.next.cells, -1), t.smoothing)
+}
+
+// logits returns the scores at every target position: [rows·length, symbols].
+func (t *Transformer) logits(c *Context, p packed) *torch.Tensor {
+	memory := t.encode(c, p.source, p.kind)
+	selfMask := attentionMask(c, p.target.owner, p.target.owner, t.heads, true)
+	crossMask := attentionMask(c, p.target.owner, p.source.owner, t.heads, false)
+	x := t.embed(c, t.target.forward(c, p.target.symbol.tensor(c)), p.target.position)
+	for _, layer := range t.decoder {
+		x = c.Local(func() *torch.Tensor {
+			return layer.forward(c, x, nil, layer.remember(c, memory, p.kind.rows), selfMask, crossMask)
+		})
+	}
+	return t.classify(c, x)
+}
+
+func (t *Transformer) encode(c *Context, source sequences, kind grid) *torch.Tensor {
+	mask := attentionMask(c, source.owner, source.owner, t.heads, false)
+	x := t.embed(c, c.Add(t.source.forward(c, source.symbol.tensor(c)), t.kind.forward(c, kind.tensor(c))), source.position)
+	for _, layer := range t.encoder {
+		x = c.Local(func() *torch.Tensor { return layer.forward(c, x, mask, kind.rows) })
+	}
+	return t.encoderNorm.forward(c, x)
+}
+
+// embed scales vectors and adds their positions': [rows·length, width].
+func (t *Transformer) embed(c *Context, vectors *torch.Tensor, positions grid) *torch.Tensor {
+	table := c.Floats(t.positions.upTo(slices.Max(positions.cells)), -1, t.width)
+	x := c.Add(c.Scale(vectors, math.Sqrt(float64(t.width))), c.Embedding(table, positions.tensor(c)))
+	return c.dropout(c.lower(c.Reshape(x, -1, t.width)), t.dropout)
+}
+
+func (t *Transformer) classify(c *Context, x *torch.Tensor) *torch.Tensor {
+	return c.To(t.output.forward(c, t.decoderNorm.forward(c, x)), torch.Float32)
+}
+
+// sublayers are what encoder and decoder layers share.
+type sublayers struct {
+	selfNorm, feedNorm layerNorm
+	qkv                linear
+	self               attention
+	feed               feedForward
+	dropout            float64
+}
+
+func newSublayers(ps *Params, path string, cfg config.Config) sublayers {
+	return sublayers{
+		selfNorm: newLayerNorm(ps, path+".self.norm", cfg.Width),
+		qkv:      newProjection(ps, path+".self.qkv", cfg.Width, 3),
+		self:     newAttention(ps, path+".self", cfg.Width, cfg.Heads, cfg.Dropout),
+		feedNorm: newLayerNorm(ps, path+".feed.norm", cfg.Width),
+		feed:     newFeedForward(ps, path+".feed", cfg.Width, cfg.Hidden, cfg.Dropout),
+		dropout:  cfg.Dropout,
+	}
+}
+
+func (l sublayers) residual(c *Context, x, change *torch.Tensor) *torch.Tensor {
+	return c.Add(x, c.dropout(change, l.dropout))
+}
+
+// attendSelf also attends to the keys and values in cache, if there is one, and appends to it.
+func (l sublayers) attendSelf(c *Context, x, mask *torch.Tensor, rows int, cache []*torch.Tensor) *torch.Tensor {
+	qkv := l.self.split(c, l.qkv.forward(c, l.selfNorm.forward(c, x)), rows)
+	for i, past := range cache {
+		if past != nil {
+			qkv[1+i] = c.Cat(2, past, qkv[1+i])
+		}
+		cache[i] = qkv[1+i]
+	}
+	return l.residual(c, x, l.self.forward(c, qkv[0], qkv[1], qkv[2], mask))
+}
+
+func (l sublayers) feedOn(c *Context, x *torch.Tensor) *torch.Tensor {
+	return l.residual(c, x, l.feed.forward(c, l.feedNorm.forward(c, x)))
+}
+
+type encoderLayer struct{ sublayers }
+
+func newEncoderLayer(ps *Params, path string, cfg config.Config) encoderLayer {
+	return encoderLayer{newSublayers(ps, path, cfg)}
+}
+
+func (l encoderLayer) forward(c *Context, x, mask *torch.Tensor, rows int) *torch.Tensor {
+	return l.feedOn(c, l.attendSelf(c, x, mask, rows, nil))
+}
+
+type decoderLayer struct {
+	sublayers
+	crossNorm layerNorm
+	q, kv     linear
+	cross     attention
+}
+
+func newDecoderLayer(ps *Params, path string, cfg config.Config) decoderLayer {
+	return decoderLayer{
+		sublayers: newSublayers(ps, path, cfg),
+		crossNorm: newLayerNorm(ps, path+".cross.norm", cfg.Width),
+		q:         newProjection(ps, path+".cross.q", cfg.Width, 1),
+		kv:        newProjection(ps, path+".cross.kv", cfg.Width, 2),
+		cross:     newAttention(ps, path+".cross", cfg.Width, cfg.Heads, cfg.Dropout),
+	}
+}
+
+// remember returns the keys and values of the encoder's states.
+func (l decoderLayer) remember(c *Context, memory *torch.Tensor, rows int) []*torch.Tensor {
+	return l.cross.split(c, l.kv.forward(c, memory), rows)
+}
+
+func (l decoderLayer) forward(c *Context, x *torch.Tensor, cache, memory []*torch.Tensor, selfMask, crossMask *torch.Tensor) *torch.Tensor {
+	rows := memory[0].Shape()[0]
+	x = l.attendSelf(c, x, selfMask, rows, cache)
+	query := l.cross.split(c, l.q.forward(c, l.crossNorm.forward(c, x)), rows)[0]
+	x = l.residual(c, x, l.cross.forward(c, query, memory[0], memory[1], crossMask))
+	return l.feedOn(c, x)
+}

@@ -1,0 +1,52 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// The architectures.
+const (
+	Transformer = "transformer"
+)
+
+var presets = map[string]Config{
+	// Wu et al. (2021), as Purushothama et al. (2024) run it.
+	"wu2021": {
+		Arch: Transformer, Width: 256, Hidden: 1024, Layers: 4, Heads: 4, Ensemble: 1,
+		Epochs: 800, BatchSize: 400, LearningRate: 0.001, Schedule: "inverse-sqrt", Warmup: 4000,
+		Clip: 1, Dropout: 0.3, Smoothing: 0.1, EvalEvery: 16, Seed: 1, Precision: "auto", Device: "auto",
+	},
+	"transformer-small": {
+		Arch: Transformer, Width: 128, Hidden: 512, Layers: 2, Heads: 4, Ensemble: 1,
+		Epochs: 200, BatchSize: 32, LearningRate: 0.002, Schedule: "cosine", Warmup: 400, WeightDecay: 0.1,
+		Clip: 1, Dropout: 0.2, Smoothing: 0.1, Invent: 0.5, Decompose: true, EvalEvery: 25, Seed: 1, Precision: "auto", Device: "auto",
+	},
+}
+
+// defaults are the recipes that an architecture gets when no preset is named.
+var defaults = map[string]Config{Transformer: presets["transformer-small"]}
+
+// New returns the recipe for an architecture, a preset, both or neither.
+func New(arch, preset string) (Config, error) {
+	if preset == "" {
+		return lookUp("architecture", cmp.Or(arch, Transformer), defaults)
+	}
+	c, err := lookUp("preset", preset, presets)
+	if err == nil && arch != "" && arch != c.Arch {
+		err = fmt.Errorf("--preset %s is for --arch %s, not %s", preset, c.Arch, arch)
+	}
+	c.Preset = preset
+	return c, err
+}
+
+func lookUp(kind, name string, known map[string]Config) (Config, error) {
+	c, ok := known[name]
+	if !ok {
+		return c, fmt.Errorf("unknown %s %q: use one of %s", kind, name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+	}
+	return c, nil
+}
