@@ -17,14 +17,21 @@ type Optimizer struct {
 	dtype       torch.DType
 	clip, decay float64
 
-	working, gradient, mean, variance *torch.Tensor // flat, like the weights
-	leaves                            []*torch.Tensor
-	store                             torch.Store
+	lanes                   []lane
+	working, mean, variance *torch.Tensor // flat, like the weights
+	leaves                  []*torch.Tensor
+	store                   torch.Store
 
-	accumulating bool
-	updates      int
-	scale        float64
-	sinceScaled  int
+	updates     int
+	scale       float64
+	sinceScaled int
+}
+
+// lane gathers gradients on one thread, so that a batch's slices can run side by side.
+type lane struct {
+	flat  *torch.Tensor
+	views []*torch.Tensor // of each parameter
+	used  bool            // since the last update
 }
 
 // Loss scaling halves at an overflow, and doubles after a stretch without one.
@@ -33,22 +40,29 @@ const (
 	scaleStretch = 1000
 )
 
-// NewOptimizer prepares initialised weights for training in a precision.
-func NewOptimizer(s *torch.Scope, ps *Params, dtype torch.DType, clip, decay float64) *Optimizer {
+// NewOptimizer prepares initialised weights for training in a precision, on that many lanes.
+func NewOptimizer(s *torch.Scope, ps *Params, dtype torch.DType, lanes int, clip, decay float64) *Optimizer {
 	o := &Optimizer{params: ps, dtype: dtype, clip: clip, decay: decay, scale: 1}
 	if dtype == torch.Float16 {
 		o.scale = firstScale
 	}
 	zeros := func() *torch.Tensor { return o.store.Keep(s.Zeros(torch.Float32, ps.size)) }
-	o.gradient, o.mean, o.variance = zeros(), zeros(), zeros()
+	o.mean, o.variance = zeros(), zeros()
 	o.working = o.store.Keep(s.To(ps.flat, dtype))
 	for _, p := range ps.list {
 		from := o.working
 		if p.exact {
 			from = ps.flat
 		}
-		p.leaf, p.gradient = o.store.Keep(s.Leaf(p.view(s, from))), o.store.Keep(p.view(s, o.gradient))
+		p.leaf = o.store.Keep(s.Leaf(p.view(s, from)))
 		o.leaves = append(o.leaves, p.leaf)
+	}
+	for range lanes {
+		l := lane{flat: zeros()}
+		for _, p := range ps.list {
+			l.views = append(l.views, o.store.Keep(p.view(s, l.flat)))
+		}
+		o.lanes = append(o.lanes, l)
 	}
 	return o
 }
@@ -59,18 +73,33 @@ func (o *Optimizer) Training(s *torch.Scope, rng *rand.Rand) *Context {
 }
 
 // Backward adds the gradient of weight·loss to those gathered since the last update.
-func (o *Optimizer) Backward(s *torch.Scope, loss *torch.Tensor, weight float64) {
+// Different lanes may be used at once.
+func (o *Optimizer) Backward(s *torch.Scope, laneIndex int, loss *torch.Tensor, weight float64) {
+	l := &o.lanes[laneIndex]
 	for i, gradient := range s.Grad(s.Scale(loss, weight*o.scale), o.leaves) {
-		switch sum := o.params.list[i].gradient; {
-		case gradient != nil && o.accumulating:
+		switch sum := l.views[i]; {
+		case gradient != nil && l.used:
 			s.Accumulate(sum, gradient)
 		case gradient != nil:
 			s.Copy(sum, gradient)
-		case !o.accumulating:
+		case !l.used:
 			s.Zero(sum)
 		}
 	}
-	o.accumulating = true
+	l.used = true
+}
+
+// gather sums the lanes, in their order, into the first one used.
+func (o *Optimizer) gather(s *torch.Scope) (sum *torch.Tensor) {
+	for i, l := range o.lanes {
+		if l.used && sum == nil {
+			sum = l.flat
+		} else if l.used {
+			s.Accumulate(sum, l.flat)
+		}
+		o.lanes[i].used = false
+	}
+	return sum
 }
 
 // ErrDiverged is returned when the gradient is no longer finite.
@@ -78,9 +107,9 @@ var ErrDiverged = errors.New("training diverged: the gradient is not finite; low
 
 // Update applies the gathered gradient. In fp16 an overflow skips the update instead.
 func (o *Optimizer) Update(s *torch.Scope, rate float64) error {
-	o.accumulating = false
+	gradient := o.gather(s)
 	divisor := o.scale
-	norm := math.Sqrt(s.Item(s.Dot(o.gradient, o.gradient))) / o.scale
+	norm := math.Sqrt(s.Item(s.Dot(gradient, gradient))) / o.scale
 	if math.IsNaN(norm) || math.IsInf(norm, 0) {
 		if o.scale <= 1 {
 			return ErrDiverged
@@ -96,7 +125,7 @@ func (o *Optimizer) Update(s *torch.Scope, rate float64) error {
 	}
 	o.updates++
 	s.AdamW(torch.AdamW{Step: o.updates, Rate: rate, Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-8, Decay: o.decay, Divisor: divisor},
-		o.params.flat, o.gradient, o.mean, o.variance)
+		o.params.flat, gradient, o.mean, o.variance)
 	o.refresh(s)
 	return nil
 }

@@ -21,9 +21,8 @@ type Param struct {
 	offset int  // in the flat buffer
 	exact  bool // kept in fp32 in training, because its gradient sums many small terms
 
-	master   *torch.Tensor // fp32
-	leaf     *torch.Tensor // in the working precision; set by an optimiser
-	gradient *torch.Tensor // fp32; set by an optimiser
+	master *torch.Tensor // fp32
+	leaf   *torch.Tensor // in the working precision; set by an optimiser
 }
 
 // Params registers a model's weights by path, and holds them in one flat fp32 buffer so that an

@@ -9,15 +9,15 @@ import (
 
 // Job says where and how a function given to [Run] computes.
 type Job struct {
-	Device  Device
-	Threads int  // CPU threads inside each operator; 0 means 1
-	Grad    bool // record operators for [Scope.Grad]
+	Device Device
+	Grad   bool // record operators for [Scope.Grad]
 }
 
 // Run calls f with a new scope, frees the scope, and returns any operator's failure.
 //
-// Grad mode, OpenMP's pool and oneDNN's kernels belong to an OS thread, so f runs on one of a few
-// long-lived ones. Callers beyond their number wait; f must therefore not call Run.
+// Grad mode and oneDNN's kernels belong to an OS thread, so f runs on one of a few long-lived ones,
+// one for each core. Callers beyond that wait; f must therefore not call Run. Operators use that
+// thread alone: at these sizes, whole jobs side by side are faster than threads inside each.
 func Run(job Job, f func(*Scope)) error {
 	if _, err := load(); err != nil {
 		return err
@@ -30,8 +30,8 @@ func Run(job Job, f func(*Scope)) error {
 }
 
 type worker struct {
-	work    chan func()
-	threads int
+	work  chan func()
+	ready bool
 }
 
 var pool = struct {
@@ -77,9 +77,9 @@ func (w *worker) run(job Job, f func(*Scope)) (err error) {
 			err = fmt.Errorf("internal error: %v\n%s", failure, debug.Stack())
 		}
 	}()
-	if threads := max(job.Threads, 1); threads != w.threads {
-		call(fnThreads, nil, threads)
-		w.threads = threads
+	if !w.ready {
+		call(fnThreads, nil, 1)
+		w.ready = true
 	}
 	call(fnGradMode, nil, job.Grad)
 	s := &Scope{Device: job.Device}

@@ -7,23 +7,12 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/nn"
 	"github.com/flexion/flexion/pipeline/augment"
-	"github.com/flexion/flexion/pipeline/batch"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/metrics"
-	"github.com/flexion/flexion/pipeline/vocab"
 	"github.com/flexion/flexion/torch"
-)
-
-// A batch runs in slices of about this many tokens, whose gradients are summed. On a CPU that
-// keeps the activations in its caches.
-const (
-	cpuSlice = 2048
-	gpuSlice = 65536
 )
 
 // checkpointEvery bounds the work that a killed run loses.
@@ -36,7 +25,8 @@ type trainer struct {
 	optimizers []*nn.Optimizer
 	inventor   *augment.Inventor
 	dev        *data.Table
-	perEpoch   int // updates
+	perEpoch   int           // updates
+	turns      chan struct{} // holds a token for each job that is running
 	identity   identity
 
 	state state
@@ -48,6 +38,7 @@ func newTrainer(m *model.Model, splits splits, h hardware, id identity) (*traine
 		hardware: h, model: m, dev: splits.dev, identity: id,
 		inventor: augment.NewInventor(m.Vocab.Examples(splits.train.Rows)),
 		perEpoch: (len(splits.train.Rows) + m.Config.BatchSize - 1) / m.Config.BatchSize,
+		turns:    make(chan struct{}, h.threads),
 	}
 	return t, t.reset()
 }
@@ -59,8 +50,8 @@ func (t *trainer) reset() error {
 	t.state, t.best = state{Identity: t.identity, Members: make([]memberState, cfg.Ensemble)}, nil
 	return torch.Run(torch.Job{Device: t.device}, func(s *torch.Scope) {
 		for i, member := range t.model.Members {
-			member.Params.Init(s, t.random(i, forWeights, 0).Uint64())
-			t.optimizers = append(t.optimizers, nn.NewOptimizer(s, &member.Params, t.dtype, cfg.Clip, cfg.WeightDecay))
+			member.Params.Init(s, t.random(i, forWeights, 0, 0).Uint64())
+			t.optimizers = append(t.optimizers, nn.NewOptimizer(s, &member.Params, t.dtype, t.lanes(), cfg.Clip, cfg.WeightDecay))
 		}
 	})
 }
@@ -80,11 +71,11 @@ const (
 )
 
 // random derives a stream from the seed and a place in the run, so a checkpoint need not hold any.
-func (t *trainer) random(member, purpose, index int) *rand.Rand {
+func (t *trainer) random(member, purpose, index, part int) *rand.Rand {
 	var seed [32]byte
-	for i, part := range []int{t.model.Config.Seed, member, purpose, index} {
+	for i, word := range []int{t.model.Config.Seed, member<<8 | purpose, index, part} {
 		for b := range 8 {
-			seed[8*i+b] = byte(part >> (8 * b))
+			seed[8*i+b] = byte(word >> (8 * b))
 		}
 	}
 	return rand.New(rand.NewChaCha8(seed))
@@ -137,58 +128,6 @@ func (t *trainer) epoch(ctx context.Context, epoch int) error {
 	}
 	t.state.History, t.state.Seconds = append(t.state.History, record), 0
 	return nil
-}
-
-// trainMembers shares the threads among the members. They take turns a step at a time, so that no
-// core idles when the members do not divide evenly.
-func (t *trainer) trainMembers(ctx context.Context, epoch int) error {
-	cfg := t.model.Config
-	abreast := min(cfg.Ensemble, t.threads)
-	if t.device != torch.CPU {
-		abreast = 1 // A GPU has one stream of random numbers.
-	}
-	turns := make(chan struct{}, abreast)
-	job := torch.Job{Device: t.device, Threads: t.threads / abreast, Grad: true}
-	group, ctx := errgroup.WithContext(ctx)
-	for i := range t.model.Members {
-		group.Go(func() error {
-			rng := t.random(i, forEpoch, epoch)
-			batches := batch.Epoch(t.inventor.Draw(cfg.Invent, rng), cfg.BatchSize, false, rng)
-			for _, examples := range batches[t.state.Members[i].Step-(epoch-1)*t.perEpoch:] {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				turns <- struct{}{}
-				var diverged error
-				err := torch.Run(job, func(s *torch.Scope) { diverged = t.step(s, i, examples) })
-				<-turns
-				if err := cmp.Or(err, diverged); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
-// step updates one member on one batch.
-func (t *trainer) step(s *torch.Scope, i int, examples []vocab.Example) error {
-	cfg, member, optimizer, progress := t.model.Config, t.model.Members[i], t.optimizers[i], &t.state.Members[i]
-	progress.Step++
-	budget := cpuSlice
-	if t.device != torch.CPU {
-		budget = gpuSlice
-	}
-	c, targets := optimizer.Training(s, t.random(i, forStep, progress.Step)), batch.Targets(examples)
-	for _, slice := range batch.Slices(examples, budget) {
-		loss := s.Local(func() *torch.Tensor { return member.Loss(c, slice) })
-		optimizer.Backward(s, loss, 1/float64(targets))
-		progress.Loss += s.Item(loss)
-		s.Sweep()
-	}
-	progress.Targets += targets
-	return optimizer.Update(s, nn.Rate(cfg, progress.Step, cfg.Epochs*t.perEpoch))
 }
 
 // evaluate scores dev as predict would, and remembers the weights if they are the best so far.

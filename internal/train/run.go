@@ -110,9 +110,7 @@ type hardware struct {
 }
 
 func chooseHardware(cfg config.Config, result *Result) (h hardware, err error) {
-	// More threads than this slow a model of this size down.
-	const perMember = 8
-	h.threads = cmp.Or(cfg.Threads, min(runtime.GOMAXPROCS(0), perMember*cfg.Ensemble))
+	h.threads = cmp.Or(cfg.Threads, min(runtime.GOMAXPROCS(0), maxLanes*cfg.Ensemble))
 	libtorch, err := torch.Describe()
 	if err != nil {
 		return h, err
@@ -122,6 +120,9 @@ func chooseHardware(cfg config.Config, result *Result) (h hardware, err error) {
 	}
 	if h.dtype, err = libtorch.Precision(cfg.Precision, h.device); err != nil {
 		return h, err
+	}
+	if h.device != torch.CPU {
+		h.threads = 1 // A GPU has one stream of work, and of random numbers.
 	}
 	result.Device, result.Precision, result.Threads = h.device.String(), h.dtype.Precision(), h.threads
 	result.Versions["libtorch"] = libtorch.Version

@@ -53,14 +53,16 @@ func SortedBy[T any, K cmp.Ordered](items []T, key func(T) K) []T {
 	return sorted
 }
 
-// Slices cuts a batch into even runs of at most about budget tokens, to be run one at a time. A
-// run also ends early where one long example would inflate the others' padding.
-func Slices(examples []vocab.Example, budget int) [][]vocab.Example {
+// Slices cuts a batch into even runs of at most about budget tokens, as many for each of lanes
+// threads as is worthwhile. A run ends early where one long example would inflate the others' padding.
+func Slices(examples []vocab.Example, budget, lanes int) [][]vocab.Example {
+	const leastWorthAThread = 256 // tokens
 	total := 0
 	for _, e := range examples {
 		total += Tokens(e)
 	}
-	count := (total + budget - 1) / budget
+	lanes = max(1, min(lanes, total/leastWorthAThread))
+	count := (total + budget*lanes - 1) / (budget * lanes) * lanes
 	var runs [][]vocab.Example
 	start, seen, longest, cuts := 0, 0, 0, 1
 	for i, e := range examples {
