@@ -1,0 +1,159 @@
+package nn
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"os"
+	"testing"
+
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/tensorfile"
+	"github.com/flexion/flexion/pipeline/vocab"
+	"github.com/flexion/flexion/torch"
+)
+
+// The sizes and examples of testdata/generate.py.
+const testSymbols, testTags = 10, 4
+
+var (
+	tiny     = config.Config{Width: 8, Hidden: 12, Heads: 2, Layers: 2, Smoothing: 0.1}
+	examples = []vocab.Example{
+		{Source: []int{4, 5, 6}, Tags: []int{1, 3}, Target: []int{4, 5, 7, 8}},
+		{Source: []int{9}, Tags: []int{2}, Target: []int{9, 9}},
+		{Source: []int{6, 7, 8, 9, 4}, Tags: []int{3, 2, 1}, Target: []int{5}},
+		{Source: []int{5, 5}, Target: []int{6, 7, 8, 9, 4, 5}},
+		{Source: []int{7, 4, 8}, Tags: []int{1}, Target: []int{8, 4, 7}},
+	}
+)
+
+func fixture(t *testing.T, name string) map[string]tensorfile.Tensor {
+	t.Helper()
+	content, err := os.ReadFile("testdata/" + name + ".safetensors")
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := tensorfile.Read(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file.Tensors
+}
+
+// train runs f with ps ready for training. With no weights given, they are drawn.
+func train(t *testing.T, ps *Params, weights map[string]tensorfile.Tensor, dtype torch.DType, f func(*Context, *Optimizer)) {
+	t.Helper()
+	defer ps.Free()
+	err := torch.Run(torch.Job{Grad: true}, func(s *torch.Scope) {
+		if weights == nil {
+			ps.Init(s, 1)
+		} else if err := ps.Load(s, "", weights); err != nil {
+			t.Error(err)
+			return
+		}
+		o := NewOptimizer(s, ps, dtype, 2, 1, 0.1)
+		defer o.Free()
+		f(o.Training(s, rand.New(rand.NewPCG(1, 1))), o)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// near compares to within a share of the largest wanted value.
+func near(t *testing.T, name string, got, want []float32, tolerance float64) {
+	t.Helper()
+	if len(got) != len(want) || len(want) == 0 {
+		t.Errorf("%s: %d values, want %d", name, len(got), len(want))
+		return
+	}
+	scale := 0.01
+	for _, w := range want {
+		scale = max(scale, math.Abs(float64(w)))
+	}
+	for i := range want {
+		if !(math.Abs(float64(got[i]-want[i])) <= tolerance*scale) {
+			t.Errorf("%s[%d] = %g, want %g", name, i, got[i], want[i])
+			return
+		}
+	}
+}
+
+type forward func(c *Context, x, memory *torch.Tensor) *torch.Tensor
+
+func TestLayersMatchPyTorch(t *testing.T) {
+	mask := func(c *Context, keys int, causal bool) *torch.Tensor {
+		return attentionMask(c, newGrid(2, 3), newGrid(2, keys), tiny.Heads, causal)
+	}
+	unary := func(f func(*Context, *torch.Tensor) *torch.Tensor) forward {
+		return func(c *Context, x, _ *torch.Tensor) *torch.Tensor { return f(c, x) }
+	}
+	for name, build := range map[string]func(*Params) forward{
+		"linear": func(ps *Params) forward { return unary(newLinear(ps, "linear", 8, 12, nil).forward) },
+		"norm":   func(ps *Params) forward { return unary(newLayerNorm(ps, "norm", 8).forward) },
+		"feed":   func(ps *Params) forward { return unary(newFeedForward(ps, "feed", 8, 12, 0).forward) },
+		"embedding": func(ps *Params) forward {
+			e := newEmbedding(ps, "embedding", testSymbols, 8, 1)
+			return func(c *Context, _, _ *torch.Tensor) *torch.Tensor { return e.forward(c, c.Ints([]int{3, 0, 3, 9}, -1)) }
+		},
+		"attention": func(ps *Params) forward {
+			qkv, a := newProjection(ps, "self.qkv", 8, 3), newAttention(ps, "self", 8, tiny.Heads, 0)
+			return func(c *Context, x, _ *torch.Tensor) *torch.Tensor {
+				parts := a.split(c, qkv.forward(c, x), 2)
+				return a.forward(c, parts[0], parts[1], parts[2], mask(c, 3, true))
+			}
+		},
+		"encoder": func(ps *Params) forward {
+			l := newEncoderLayer(ps, "encoder", tiny)
+			return func(c *Context, x, _ *torch.Tensor) *torch.Tensor { return l.forward(c, x, mask(c, 3, false), 2) }
+		},
+		"decoder": func(ps *Params) forward {
+			l := newDecoderLayer(ps, "decoder", tiny)
+			return func(c *Context, x, memory *torch.Tensor) *torch.Tensor {
+				return l.forward(c, x, nil, l.remember(c, memory, 2), mask(c, 3, true), mask(c, 4, false))
+			}
+		},
+		"transformer": func(ps *Params) forward {
+			m := NewTransformer(ps, tiny, testSymbols, testTags)
+			return func(c *Context, _, _ *torch.Tensor) *torch.Tensor { return m.Loss(c, examples) }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var ps Params
+			want, f := fixture(t, name), build(&ps)
+			train(t, &ps, want, torch.Float32, func(c *Context, _ *Optimizer) {
+				leaves := map[string]*torch.Tensor{}
+				for _, p := range ps.list {
+					leaves[p.name] = p.leaf
+				}
+				for _, input := range []string{"x", "memory"} {
+					if tensor, ok := want[input]; ok {
+						leaves[input] = c.Leaf(c.Floats(tensor.Values, -1, tiny.Width))
+					}
+				}
+				for name, leaf := range leaves {
+					output := f(c, leaves["x"], leaves["memory"])
+					near(t, "output", c.Values(output), want["output"].Values, 1e-5)
+					probed := c.Sum(c.Mul(output, c.Floats(want["probe"].Values, output.Shape()...)))
+					near(t, "gradient of "+name, c.Values(c.Grad(probed, []*torch.Tensor{leaf})[0]), want["grad."+name].Values, 1e-4)
+				}
+			})
+		})
+	}
+}
+
+func TestOptimizerMatchesPyTorch(t *testing.T) {
+	var ps Params
+	want, layer := fixture(t, "adamw"), newLinear(&ps, "linear", 8, 12, nil)
+	train(t, &ps, want, torch.Float32, func(c *Context, o *Optimizer) {
+		x := c.Floats(want["x"].Values, -1, 8)
+		for range 5 {
+			y := layer.forward(c, x)
+			o.Backward(c.Scope, 0, c.Sum(c.Mul(y, y)), 1)
+			if err := o.Update(c.Scope, 0.05); err != nil {
+				t.Error(err)
+			}
+		}
+		near(t, "output after five updates", c.Values(layer.forward(c, x)), want["output"].Values, 1e-5)
+	})
+}

@@ -1,0 +1,148 @@
+#!/usr/bin/env python3
+"""Write the fixtures that nn's tests compare against: PyTorch's own layers, on random weights.
+
+Run it with PyTorch and safetensors installed. Each file holds a layer's weights under Flexion's
+names, its inputs, its output, and under "grad." the gradients of sum(output * probe).
+"""
+
+import math
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+WIDTH, HIDDEN, HEADS, LAYERS, SYMBOLS, TAGS = 8, 12, 2, 2, 10, 4
+START, END = 1, 2
+# Source, tags and target, as in parity_test.go.
+EXAMPLES = [
+    ([4, 5, 6], [1, 3], [4, 5, 7, 8]),
+    ([9], [2], [9, 9]),
+    ([6, 7, 8, 9, 4], [3, 2, 1], [5]),
+    ([5, 5], [], [6, 7, 8, 9, 4, 5]),
+    ([7, 4, 8], [1], [8, 4, 7]),
+]
+# PyTorch's names for the parts of a layer, and Flexion's.
+NAMES = {
+    "layers.": "",
+    "self_attn.in_proj_": "self.qkv.",
+    "self_attn.out_proj": "self.out",
+    "multihead_attn.in_proj_": "cross.qkv.",
+    "multihead_attn.out_proj": "cross.out",
+    "linear1": "feed.in",
+    "linear2": "feed.out",
+    "norm1": "self.norm",
+    "norm3": "feed.norm",
+}
+
+
+def rename(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    renamed = {}
+    for name, tensor in tensors.items():
+        for old, new in NAMES.items():
+            name = name.replace(old, new)
+        name = name.replace("norm2", "cross.norm" if "decoder" in name else "feed.norm")
+        if "cross.qkv" in name:
+            renamed[name.replace("qkv", "q")] = tensor[:WIDTH]
+            name, tensor = name.replace("qkv", "kv"), tensor[WIDTH:]
+        renamed[name] = tensor
+    return renamed
+
+
+def write(name: str, tensors: dict[str, Tensor]) -> None:
+    tensors = {key: value.detach().float().contiguous().clone() for key, value in rename(tensors).items()}
+    save_file(tensors, Path(__file__).with_name(f"{name}.safetensors"), {"made_by": "generate.py"})
+
+
+def save(name: str, module: nn.Module, output: Tensor, prefix: str = "", **inputs: Tensor) -> None:
+    tensors = {prefix + key: value for key, value in module.named_parameters()} | inputs
+    probe = torch.randn_like(output)
+    gradients = torch.autograd.grad((output * probe).sum(), list(tensors.values()))
+    write(name, tensors | {f"grad.{key}": g for key, g in zip(tensors, gradients)} | {"output": output, "probe": probe})
+
+
+def randomised(module: nn.Module) -> nn.Module:
+    for weight in module.parameters():
+        nn.init.normal_(weight, std=0.4)
+    return module.double()
+
+
+def states(*shape: int) -> Tensor:
+    return torch.randn(*shape, WIDTH, dtype=torch.double, requires_grad=True)
+
+
+def future(length: int) -> Tensor:
+    return torch.ones(length, length, dtype=torch.bool).triu(1)
+
+
+def position(p: int) -> Tensor:
+    angles = p * 10000 ** (-torch.arange(WIDTH // 2, dtype=torch.double) / (WIDTH // 2 - 1))
+    return torch.cat([angles.sin(), angles.cos()]) * (p > 0)
+
+
+def encoder_layer() -> nn.TransformerEncoderLayer:
+    return nn.TransformerEncoderLayer(WIDTH, HEADS, HIDDEN, 0, batch_first=True, norm_first=True)
+
+
+def decoder_layer() -> nn.TransformerDecoderLayer:
+    return nn.TransformerDecoderLayer(WIDTH, HEADS, HIDDEN, 0, batch_first=True, norm_first=True)
+
+
+class Transformer(nn.Module):
+    """Wu et al.'s model, one example at a time, so that there is no padding to get wrong."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.source = nn.Embedding(SYMBOLS + TAGS, WIDTH)
+        self.kind = nn.Embedding(3, WIDTH)
+        self.target = nn.Embedding(SYMBOLS, WIDTH)
+        self.encoder = nn.TransformerEncoder(encoder_layer(), LAYERS, nn.LayerNorm(WIDTH), enable_nested_tensor=False)
+        self.decoder = nn.TransformerDecoder(decoder_layer(), LAYERS, nn.LayerNorm(WIDTH))
+        self.output = nn.Linear(WIDTH, SYMBOLS)
+
+    def forward(self, source: list[int], tags: list[int], target: list[int]) -> Tensor:
+        ids = torch.tensor([START, *(SYMBOLS + tag for tag in tags), *source, END])
+        kinds = torch.tensor([1] + [2] * len(tags) + [1] * (len(source) + 1))
+        places = [1, *[0] * len(tags), *range(2, len(source) + 3)]
+        x = math.sqrt(WIDTH) * (self.source(ids) + self.kind(kinds)) + torch.stack([position(p) for p in places])
+        y = math.sqrt(WIDTH) * self.target(torch.tensor([START, *target]))
+        y = y + torch.stack([position(p + 1) for p in range(len(y))])
+        logits = self.output(self.decoder(y, self.encoder(x), tgt_mask=future(len(y))))
+        return nn.functional.cross_entropy(logits, torch.tensor([*target, END]), reduction="sum", label_smoothing=0.1)
+
+
+def adamw() -> None:
+    layer = randomised(nn.Linear(WIDTH, HIDDEN))
+    x = states(6)
+    before = {f"linear.{key}": value.clone() for key, value in layer.named_parameters()}
+    optimizer = torch.optim.AdamW(layer.parameters(), 0.05, (0.9, 0.98), 1e-8, 0.1)
+    for _ in range(5):
+        optimizer.zero_grad()
+        layer(x).square().sum().backward()
+        nn.utils.clip_grad_norm_(layer.parameters(), 1)
+        optimizer.step()
+    write("adamw", before | {"x": x, "output": layer(x)})
+
+
+def main() -> None:
+    torch.manual_seed(1)
+    x, memory = states(2, 3), states(2, 4)
+    for name, module in {"linear": nn.Linear(WIDTH, HIDDEN), "norm": nn.LayerNorm(WIDTH)}.items():
+        save(name, module, randomised(module)(x), f"{name}.", x=x)
+    module = randomised(nn.Embedding(SYMBOLS, WIDTH, padding_idx=0))
+    save("embedding", module, module(torch.tensor([3, 0, 3, 9])), "embedding.")
+    module = randomised(nn.ModuleDict({"in": nn.Linear(WIDTH, HIDDEN), "out": nn.Linear(HIDDEN, WIDTH)}))
+    save("feed", module, module["out"](module["in"](x).relu()), "feed.", x=x)
+    module = randomised(nn.MultiheadAttention(WIDTH, HEADS, batch_first=True))
+    save("attention", module, module(x, x, x, attn_mask=future(3))[0], "self_attn.", x=x)
+    module = randomised(encoder_layer())
+    save("encoder", module, module(x), "encoder.", x=x)
+    module = randomised(decoder_layer())
+    save("decoder", module, module(x, memory, tgt_mask=future(3)), "decoder.", x=x, memory=memory)
+    module = randomised(Transformer())
+    save("transformer", module, torch.stack([module(*example) for example in EXAMPLES]).sum())
+    adamw()
+
+
+if __name__ == "__main__":
+    main()
