@@ -40,6 +40,8 @@ func fixture(t *testing.T, name string) map[string]tensorfile.Tensor {
 	return file.Tensors
 }
 
+func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
+
 // train runs f with ps ready for training. With no weights given, they are drawn.
 func train(t *testing.T, ps *Params, weights map[string]tensorfile.Tensor, dtype torch.DType, f func(*Context, *Optimizer)) {
 	t.Helper()
@@ -53,7 +55,7 @@ func train(t *testing.T, ps *Params, weights map[string]tensorfile.Tensor, dtype
 		}
 		o := NewOptimizer(s, ps, dtype, 2, 1, 0.1)
 		defer o.Free()
-		f(o.Training(s, rand.New(rand.NewPCG(1, 1))), o)
+		f(o.Training(s, seeded()), o)
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -82,7 +82,8 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	result.recordTraining(m, t.state)
-	return result, finish(ctx, m, t.state, splits, out, result, o.Note)
+	// All that is left is scoring, which is not worth losing the last epochs for.
+	return result, finish(context.WithoutCancel(ctx), m, t.state, splits, out, result, o.Note)
 }
 
 func resume(t *trainer, out *folder, o Options) error {

@@ -81,7 +81,15 @@ func commonRows(sample []line, separator rune) [][]string {
 			width = n
 		}
 	}
-	return byWidth[width]
+	rows := byWidth[width]
+	// A spreadsheet may save empty columns after the last one in use.
+	for width > 1 && shareOf(rows, width-1, func(cell string) bool { return cell == "" }) == 1 {
+		width--
+	}
+	for i := range rows {
+		rows[i] = rows[i][:width]
+	}
+	return rows
 }
 
 // separatorOf prefers tabs, then what splits a header, then what splits the most lines alike.

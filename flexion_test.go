@@ -1,0 +1,71 @@
+package flexion_test
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/testenv"
+)
+
+func quick(t *testing.T, arch string) flexion.TrainOptions {
+	cfg, err := flexion.NewConfig(arch, "")
+	testenv.Must(t, err)
+	cfg.Width, cfg.Hidden, cfg.Ensemble, cfg.Epochs, cfg.EvalEvery, cfg.BatchSize, cfg.Warmup, cfg.Threads = 16, 16, 2, 3, 1, 64, 5, 4
+	cfg.Precision = "fp32"
+	return flexion.TrainOptions{Config: cfg, Example: true, Out: t.TempDir()}
+}
+
+func TestOnlyTheSameRunResumes(t *testing.T) {
+	o := quick(t, "transformer")
+	ctx, cancel := context.WithCancel(t.Context())
+	var meanwhile error
+	o.Progress = func(flexion.Progress) {
+		_, meanwhile = flexion.Train(t.Context(), o)
+		cancel()
+	}
+	if _, err := flexion.Train(ctx, o); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	if meanwhile == nil || !strings.Contains(meanwhile.Error(), "another process") {
+		t.Errorf("a second run in the folder: %v", meanwhile)
+	}
+	o.Progress, o.Config.Seed = nil, 2
+	if _, err := flexion.Train(t.Context(), o); err == nil || !strings.Contains(err.Error(), "differs in --seed") {
+		t.Errorf("another seed: %v", err)
+	}
+	o.Overwrite = true
+	_, err := flexion.Train(t.Context(), o)
+	testenv.Must(t, err)
+}
+
+func TestConcurrentPredictionsAgree(t *testing.T) {
+	o := quick(t, "")
+	_, err := flexion.Train(t.Context(), o)
+	testenv.Must(t, err)
+	model, err := flexion.Load(o.Out, "")
+	testenv.Must(t, err)
+	rows := []flexion.Row{{Lemma: "kitap", Tags: "N;PL;DAT"}, {Lemma: "ev", Tags: "N;SG;LOC"}}
+	want, err := model.Predict(t.Context(), rows, flexion.PredictOptions{})
+	testenv.Must(t, err)
+	var group sync.WaitGroup
+	for range 20 {
+		group.Go(func() {
+			if got, err := model.Predict(t.Context(), rows, flexion.PredictOptions{}); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("got %v, %v; want %v", got, err, want)
+			}
+		})
+	}
+	group.Wait()
+	if _, err := model.Predict(t.Context(), []flexion.Row{{Lemma: "ev", Tags: "N;(("}}, flexion.PredictOptions{}); err == nil {
+		t.Error("bad tags were taken")
+	}
+	model.Close()
+	if _, err := model.Predict(t.Context(), rows, flexion.PredictOptions{}); err == nil {
+		t.Error("a closed model predicted")
+	}
+}

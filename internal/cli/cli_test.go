@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/testenv"
+)
+
+// small holds flags that make each architecture learn a toy language in seconds.
+var small = map[string]string{
+	"transformer": "--arch transformer --width 32 --hidden 64 --layers 1 --heads 2 --dropout 0 --invent 0 --learning-rate 0.01 --warmup 30 --threads 1 --precision fp32",
+}
+
+type outcome struct {
+	status   int
+	out, err string
+}
+
+// invoke runs a command line. Words are split at spaces; paths are passed as they are.
+func invoke(stdin, words string, paths ...string) outcome {
+	var out, err strings.Builder
+	status := Run(context.Background(), Streams{strings.NewReader(stdin), &out, &err}, append(strings.Fields(words), paths...))
+	return outcome{status, out.String(), err.String()}
+}
+
+func succeed(t *testing.T, stdin, words string, paths ...string) outcome {
+	t.Helper()
+	o := invoke(stdin, words, paths...)
+	if o.status != 0 {
+		t.Fatalf("flexion %s %q: status %d: %s", words, paths, o.status, o.err)
+	}
+	return o
+}
+
+// toy returns rows of a language with different lemmas for each seed. COPY repeats the lemma and
+// BACK reverses it.
+func toy(seed, rows int, tags ...string) string {
+	rng := rand.New(rand.NewPCG(uint64(seed), 0))
+	var text strings.Builder
+	for text.Len() == 0 || strings.Count(text.String(), "\n") < rows {
+		lemma, sum := make([]rune, 3+rng.IntN(3)), 0
+		for i := range lemma {
+			lemma[i] = []rune("abcdéж")[rng.IntN(6)]
+			sum = sum*7 + int(lemma[i])
+		}
+		if sum%5 != seed%5 {
+			continue
+		}
+		form, tag := slices.Clone(lemma), tags[rng.IntN(len(tags))]
+		if tag == "BACK" {
+			slices.Reverse(form)
+		}
+		fmt.Fprintf(&text, "%s\tV;%s\t%s\n", string(lemma), tag, string(form))
+	}
+	return text.String()
+}
+
+// run is a finished training run.
+type run struct {
+	dir    string
+	result flexion.Result
+	outcome
+}
+
+// trainOn trains on texts given in the order train, dev, test.
+func trainOn(t *testing.T, flags string, texts ...string) run {
+	t.Helper()
+	r := run{dir: filepath.Join(t.TempDir(), "a run")}
+	paths := []string{"--out", r.dir}
+	for i, text := range texts {
+		name := []string{"train", "dev", "test"}[i]
+		paths = append(paths, "--"+name, testenv.Write(t, name+".txt", text))
+	}
+	r.outcome = succeed(t, "", "train "+flags, paths...)
+	testenv.Must(t, json.Unmarshal([]byte(testenv.Read(t, r.dir, "result.json")), &r.result))
+	return r
+}
+
+func (r run) predict(t *testing.T, input, flags string) string {
+	t.Helper()
+	return succeed(t, input, "predict "+flags, "--model", r.dir).out
+}
+
+func (r run) weights(t *testing.T) string { return testenv.Read(t, r.dir, "model.safetensors") }
+
+func lines(text string) []string { return slices.Collect(strings.Lines(text)) }
+
+func TestHelpHasExamples(t *testing.T) {
+	overview := succeed(t, "", "--help").out
+	for _, c := range commands() {
+		if help := succeed(t, "", c.name+" --help").out; !strings.Contains(help, "Examples:\n  flexion "+c.name) || !strings.Contains(overview, c.name) {
+			t.Errorf("%s: %s", c.name, help)
+		}
+	}
+}
+
+func TestDoctorRunsAStep(t *testing.T) {
+	if out := succeed(t, "", "doctor").out; !strings.Contains(out, "ok in") {
+		t.Error(out)
+	}
+}

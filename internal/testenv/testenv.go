@@ -1,0 +1,80 @@
+// Package testenv holds what the tests of several packages share.
+package testenv
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// Root returns the checkout's folder.
+func Root() string {
+	_, source, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(source), "..", "..")
+}
+
+// Shared returns the path of a file of the public data, which a clone does not have, or skips.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(), "..", "shared", "data", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("needs the public data in ../shared/data/%s", name)
+	}
+	return path
+}
+
+// Property checks a property on the same cases in every run, unless -rapid.seed picks others.
+func Property(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		Must(t, seed.Set("1"))
+	}
+	rapid.Check(t, property)
+}
+
+// Must stops the test at an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Write makes a file in a new temporary folder and returns its path.
+func Write(t testing.TB, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	Must(t, os.WriteFile(path, []byte(content), 0o777))
+	return path
+}
+
+// Read returns a file's content.
+func Read(t testing.TB, path ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(path...))
+	Must(t, err)
+	return string(content)
+}
+
+// LiveMemory returns the process's resident memory in KB, without Go's garbage.
+func LiveMemory(t testing.TB) int {
+	t.Helper()
+	debug.FreeOSMemory()
+	return Status(t, "VmRSS")
+}
+
+// Status returns a number of this process from /proc, such as VmRSS (in KB) or Threads.
+func Status(t testing.TB, name string) int {
+	t.Helper()
+	_, rest, _ := strings.Cut(Read(t, "/proc/self/status"), name+":")
+	n, err := strconv.Atoi(strings.Fields(rest)[0])
+	Must(t, err)
+	return n
+}

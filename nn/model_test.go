@@ -1,0 +1,158 @@
+package nn
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/flexion/flexion/internal/testenv"
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/tensorfile"
+	"github.com/flexion/flexion/pipeline/vocab"
+	"github.com/flexion/flexion/torch"
+)
+
+var architectures = map[string]func(*Params) Model{
+	"transformer": func(ps *Params) Model { return NewTransformer(ps, tiny, testSymbols, testTags) },
+}
+
+func TestCachedDecodingEqualsUncached(t *testing.T) {
+	var ps Params
+	m := NewTransformer(&ps, tiny, testSymbols, testTags)
+	train(t, &ps, fixture(t, "transformer"), torch.Float32, func(c *Context, _ *Optimizer) {
+		stepper, rows := m.Start(Predicting(c.Child()), examples), slices.Clone(examples)
+		for i := range rows {
+			rows[i].Target = nil
+		}
+		// Rows are kept, swapped, repeated and dropped, as a beam does.
+		for step, parents := range [][]int{{0, 1, 2, 3, 4}, {0, 0, 2, 2, 4, 3}, {1, 0, 3, 2, 4, 5}, {5, 1, 1}, {0, 1, 2}, {2}} {
+			var next []vocab.Example
+			symbols := slices.Repeat([]int{vocab.Start}, len(parents))
+			for i, parent := range parents {
+				e := rows[parent]
+				if step > 0 {
+					symbols[i] = vocab.Specials + (step+i)%6
+					e.Target = append(slices.Clone(e.Target), symbols[i])
+				}
+				next = append(next, e)
+			}
+			rows = next
+			cached := stepper.Step(parents, symbols)
+			for i := range rows {
+				uncached := c.Values(c.Softmax(m.logits(c, m.pack(rows[i:i+1]))))
+				near(t, "probabilities", cached[i*testSymbols:][:testSymbols], uncached[step*testSymbols:][:testSymbols], 1e-4)
+			}
+		}
+	})
+}
+
+func TestSlicesSumToTheWholeBatch(t *testing.T) {
+	for name, build := range architectures {
+		var ps Params
+		m := build(&ps)
+		train(t, &ps, nil, torch.Float32, func(c *Context, o *Optimizer) {
+			o.Backward(c.Scope, 0, m.Loss(c, examples), 0.1)
+			whole := c.Values(o.gather(c.Scope))
+			for i, slice := range [][]vocab.Example{examples[:1], examples[1:3], examples[3:]} {
+				o.Backward(c.Scope, i%2, m.Loss(c, slice), 0.1)
+			}
+			near(t, name, c.Values(o.gather(c.Scope)), whole, 1e-5)
+		})
+	}
+}
+
+func TestHalfPrecisionsFollowFP32(t *testing.T) {
+	for name, build := range architectures {
+		gradients := map[torch.DType][]float32{}
+		for _, dtype := range []torch.DType{torch.Float32, torch.BFloat16, torch.Float16} {
+			var ps Params
+			m := build(&ps)
+			train(t, &ps, nil, dtype, func(c *Context, o *Optimizer) {
+				o.Backward(c.Scope, 0, m.Loss(c, examples), 0.01)
+				gradients[dtype] = c.Values(c.Scale(o.gather(c.Scope), 1/o.scale))
+			})
+			near(t, name+" in "+dtype.Precision(), gradients[dtype], gradients[torch.Float32], 0.1)
+		}
+	}
+}
+
+func TestOverflowSkipsAnUpdateInFP16AndIsAnErrorElsewhere(t *testing.T) {
+	for dtype, want := range map[torch.DType]error{torch.Float16: nil, torch.Float32: ErrDiverged} {
+		var ps Params
+		m := NewTransformer(&ps, tiny, testSymbols, testTags)
+		train(t, &ps, nil, dtype, func(c *Context, o *Optimizer) {
+			before, scale := c.Values(ps.flat), o.scale
+			o.Backward(c.Scope, 0, m.Loss(c, examples), 1e30)
+			if err := o.Update(c.Scope, 0.1); err != want || !slices.Equal(before, c.Values(ps.flat)) || want == nil && o.scale != scale/2 {
+				t.Errorf("%s: error %v, scale %v", dtype.Precision(), err, o.scale)
+			}
+		})
+	}
+}
+
+func TestTransformerStartsAsWuEtAlDo(t *testing.T) {
+	cfg, _ := config.New("", "wu2021")
+	cfg.Layers = 2
+	var ps Params
+	NewTransformer(&ps, cfg, 100, 20)
+	weights := map[string]tensorfile.Tensor{}
+	train(t, &ps, nil, torch.Float32, func(c *Context, _ *Optimizer) { ps.Save(c.Scope, "", weights) })
+	for name, variance := range map[string]float64{
+		"source.weight": 1.0 / 256, "encoder.0.self.qkv.weight": 2.0 / 1024, "decoder.0.cross.q.weight": 2.0 / 1024,
+		"decoder.1.self.out.weight": 1.0 / 256 / 3, "encoder.1.feed.in.weight": 2.0 / 1280, "output.weight": 2.0 / 356, "output.bias": 0,
+	} {
+		sum := 0.0
+		for _, w := range weights[name].Values {
+			sum += float64(w * w)
+		}
+		if got := sum / float64(len(weights[name].Values)); !(math.Abs(got-variance) <= 0.04*variance) {
+			t.Errorf("%s has variance %g, want %g", name, got, variance)
+		}
+	}
+	same := func(a, b string) bool { return slices.Equal(weights[a].Values, weights[b].Values) }
+	if !same("encoder.0.feed.in.weight", "encoder.1.feed.in.weight") || same("encoder.0.feed.in.weight", "decoder.0.feed.in.weight") {
+		t.Error("layers must start identical within a stack, and only there")
+	}
+}
+
+func TestWarmupCountsSteps(t *testing.T) {
+	cfg, _ := config.New("", "wu2021")
+	for step, want := range map[int]float64{1: 2.5e-7, 2400: 0.0006, 4000: 0.001, 16000: 0.0005} {
+		if got := Rate(cfg, step, 20000); math.Abs(got-want) > 1e-12 {
+			t.Errorf("step %d: rate %g, want %g", step, got, want)
+		}
+	}
+	cfg.Schedule = "cosine"
+	if middle, last := Rate(cfg, 12000, 19999), Rate(cfg, 19999, 19999); math.Abs(middle-0.0005) > 1e-12 || last <= 0 || last > 1e-9 {
+		t.Errorf("cosine: %g halfway, %g at the end", middle, last)
+	}
+}
+
+func TestMemoryIsFlatOver10000Steps(t *testing.T) {
+	var ps Params
+	defer ps.Free()
+	embed, norm, feed := newEmbedding(&ps, "embed", 10, 16, 1), newLayerNorm(&ps, "norm", 16), newFeedForward(&ps, "feed", 16, 32, 0.1)
+	var o *Optimizer
+	testenv.Must(t, torch.Run(torch.Job{}, func(s *torch.Scope) {
+		ps.Init(s, 1)
+		o = NewOptimizer(s, &ps, torch.Float32, 1, 1, 0)
+	}))
+	defer o.Free()
+	var settled int
+	for step := range 11_000 {
+		if step == 1000 {
+			settled = testenv.LiveMemory(t)
+		}
+		testenv.Must(t, torch.Run(torch.Job{Grad: true}, func(s *torch.Scope) {
+			c, ids := o.Training(s, seeded()), s.Ints(slices.Repeat([]int{1, 2, 3, 4}, 4+step%7), -1)
+			o.Backward(s, 0, s.CrossEntropy(feed.forward(c, norm.forward(c, embed.forward(c, ids))), ids, 0.1), 1)
+			if err := o.Update(s, 0.001); err != nil {
+				t.Error(err)
+			}
+		}))
+	}
+	// One leaked activation a step would be 17 MB.
+	if grown := testenv.LiveMemory(t) - settled; grown > 4<<10 {
+		t.Errorf("memory grew by %d KB", grown)
+	}
+}

@@ -1,0 +1,122 @@
+package data
+
+import (
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/flexion/flexion/internal/testenv"
+)
+
+func content(t *testing.T, text string, hints Hints) (rows [][4]string) {
+	t.Helper()
+	table, err := Read("f", strings.NewReader(text), hints)
+	if err != nil {
+		t.Errorf("%q: %v", text, err)
+		return nil
+	}
+	for _, r := range table.Rows {
+		rows = append(rows, [4]string{r.SourceTags, r.Lemma, r.Tags, r.Form})
+	}
+	return rows
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	clean := "cry\tV;PST\tcried\nnan\tN;NOM(3,PL)\t-\nnull\tV;NEG\t'don't null\n"
+	want := [][4]string{{"", "cry", "V;PST", "cried"}, {"", "nan", "N;NOM(3,PL)", "-"}, {"", "null", "V;NEG", "'don't null"}}
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for _, text := range []string{
+		clean, utf16, "\ufeff" + clean, strings.TrimSpace(strings.ReplaceAll(clean, "\n", "\r\n")),
+		strings.ReplaceAll(clean, "\n", "\n\n\t\t\n"), strings.ReplaceAll(clean, "\t", " \t "), strings.ReplaceAll(clean, "\n", "\t\t\n"),
+		"Lemma\tTAGS\tInflected form\n" + clean, "My verbs\n\nlemma\tfeatures\tform\n" + clean,
+		"cry\tcried\tV;PST\nnan\t-\tN;NOM(3,PL)\nnull\t'don't null\tV;NEG\n",
+		"cry,V;PST,cried\nnan,\"N;NOM(3,PL)\",-\n,,\nnull,V;NEG,'don't null\n",
+		"cry;\"V;PST\";cried\nnan;\"N;NOM(3,PL)\";-\nnull;\"V;NEG\";'don't null\n",
+		"id,form,lemma,tags\n1,cried,cry,V;PST\n2,-,nan,\"N;NOM(3,PL)\"\n3,'don't null,null,V;NEG\n",
+	} {
+		if got := content(t, text, Hints{}); !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestQueriesFollowTheModel(t *testing.T) {
+	for model, texts := range map[string][]string{
+		"lemma,tags,form": {"cry\tV;PST", "cry\tV;PST\t", "cry\tV;PST\tX;Y", "cry\tcried\tV;PST", "cry,V;PST", "tags\tlemma\nV;PST\tcry"},
+		"lemma,form,tags": {"cry\tV;PST", "cry\t\tV;PST", "cry\tX;Y\tV;PST", "cry\tV;PST\tcried"},
+	} {
+		layout, _ := ParseLayout(model)
+		for _, text := range texts {
+			if got := content(t, text, Hints{Model: layout, Query: true}); len(got) != 1 || got[0][1] != "cry" || got[0][2] != "V;PST" {
+				t.Errorf("%s, %q: got %q", model, text, got)
+			}
+		}
+	}
+	for _, text := range []string{"a,b\n", "a,b\tX;Y\n"} {
+		if got := content(t, text, Hints{Model: Layout{Lemma, Phones}, Query: true}); len(got) != 1 || got[0][1] != "a,b" {
+			t.Errorf("a word list, %q: got %q", text, got)
+		}
+	}
+}
+
+func TestBadFilesNameTheLineAndCause(t *testing.T) {
+	good := strings.Repeat("cry\tV;PST\tcried\n", 6)
+	for text, want := range map[string]string{
+		"":                                         "f: the file has no rows",
+		"lemma\ttags\tform\n":                      "f: the file has no rows",
+		good + "go\tV;PST\n":                       "f:7: expected 3 columns (lemma,tags,form), found 2",
+		good + "go\tV\twent\tx\n":                  "f:7: expected 3 columns",
+		good + "caf\xe9\tN;PL\tx\n":                "f:7: these bytes are not UTF-8",
+		"\ufeff" + good + "\xe9\tN\tx":             "f:7: these bytes are not UTF-8",
+		"a\x00b\tV\tc":                             "f:1: control character U+0000",
+		good + "go\tV;NOM(3\twent\n":               "f:7: bad tags",
+		good + "\tV;PST\twent\n":                   "f:7: the lemma is empty",
+		good + "go\t\twent\n":                      "f:7: the tags are empty",
+		"cry V;PST cried\n":                        "f:1: found one column",
+		"cry\tpast\tcried\n":                       "f:1: cannot tell what the 3 columns are; name them with --columns",
+		"lema\trasgos\tforma\n" + good:             `f:1: "rasgos" is unlike the other tags`,
+		"lemma\tgloss\tform\n" + good:              `column "gloss" is unknown`,
+		good + "lemma\ttags\tform\n" + good:        "f:7: this looks like a header",
+		good + strings.Repeat("a", 129) + "\tV\tb": "f:7: the lemma has 129 characters",
+		good + strings.Repeat("a", 1<<20):          "f:7: the line is longer",
+	} {
+		if _, err := Read("f", strings.NewReader(text), Hints{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestWriterKeepsTheFormat(t *testing.T) {
+	table, err := Read("f", strings.NewReader("Tags;Note;Lemma\n\"V;PST\";x;cry\n"), Hints{Model: Layout{Lemma, Tags, Form}})
+	testenv.Must(t, err)
+	var out strings.Builder
+	w := NewWriter(&out, table.Format, "rank")
+	w.Write(table.Rows[0], "cried", "1")
+	testenv.Must(t, w.Flush())
+	if want := "Tags;Note;Lemma;form;rank\n\"V;PST\";x;cry;cried;1\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
+func TestPublicDataShowsItsLayout(t *testing.T) {
+	for pattern, want := range map[string]string{
+		"sigmorphon2023/*.dev": "lemma,tags,form", "sigmorphon2023-1k/*": "lemma,tags,form", "sigmorphon2023/*.covered.tst": "lemma,tags",
+		"conll2017/*": "lemma,form,tags", "unimorph/*": "lemma,form,tags", "g2p2021/*": "lemma,phones",
+		"reinflection/*": "source-tags,lemma,tags,form",
+	} {
+		paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, filepath.Dir(pattern)), filepath.Base(pattern)))
+		if len(paths) == 0 {
+			t.Errorf("no file matches %s", pattern)
+		}
+		for _, path := range paths {
+			if table, err := ReadFile(path, Hints{}); err != nil {
+				t.Error(err)
+			} else if table.Layout.String() != want {
+				t.Errorf("%s: read as %s, want %s", path, table.Layout, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/flexion/flexion/pipeline/vocab"
+)
+
+const width = vocab.Specials + 2
+
+// toy is a model whose probabilities are a seeded function of the input and the prefix.
+type toy struct{ rows []uint64 }
+
+func start(inputs []int) Stepper {
+	var m toy
+	for _, input := range inputs {
+		m.rows = append(m.rows, uint64(input))
+	}
+	return &m
+}
+
+func (m *toy) Step(parents, symbols []int) (probabilities []float32) {
+	rows := make([]uint64, len(parents))
+	for i, parent := range parents {
+		rows[i] = m.rows[parent]*31 + uint64(symbols[i])
+		rng := rand.New(rand.NewPCG(rows[i], 0))
+		for range width {
+			probabilities = append(probabilities, rng.Float32())
+		}
+	}
+	m.rows = rows
+	return probabilities
+}
+
+// enumerate lists all outputs of up to limit symbols, best first; with greedy, only the one.
+func enumerate(input, limit int, greedy bool) (all []Hypothesis) {
+	var walk func(m toy, last int, h Hypothesis)
+	walk = func(m toy, last int, h Hypothesis) {
+		if last == vocab.End || len(h.Symbols) == limit {
+			all = append(all, h)
+			return
+		}
+		p := m.Step([]int{0}, []int{last})
+		for _, symbol := range []int{vocab.End, 4, 5} {
+			next := Hypothesis{h.Symbols, h.Score + math.Log(float64(p[symbol]))}
+			if symbol != vocab.End {
+				next.Symbols = append(slices.Clone(h.Symbols), symbol)
+			}
+			if !greedy || p[symbol] == max(p[vocab.End], p[4], p[5]) {
+				walk(m, symbol, next)
+			}
+		}
+	}
+	walk(toy{[]uint64{uint64(input)}}, vocab.Start, Hypothesis{})
+	slices.SortFunc(all, func(a, b Hypothesis) int { return cmp.Compare(b.Score, a.Score) })
+	return all
+}
+
+func same(a, b Hypothesis) bool {
+	return slices.Equal(a.Symbols, b.Symbols) && math.Abs(a.Score-b.Score) < 1e-6
+}
+
+func TestBeamAgreesWithEnumeration(t *testing.T) {
+	var inputs, limits []int
+	for i := range 50 {
+		inputs, limits = append(inputs, i), append(limits, 2+i%4)
+	}
+	for _, o := range []Options{{Beam: 1, Best: 1}, {Beam: 64, Best: 1}, {Beam: 64, Best: 5}} {
+		for i, got := range Beam(start(inputs), limits, o) {
+			if want := enumerate(i, limits[i], o.Beam == 1)[:o.Best]; !slices.EqualFunc(got, want, same) {
+				t.Errorf("%+v, input %d: got %v, want %v", o, i, got, want)
+			}
+		}
+	}
+	narrow := Options{Beam: 2, Best: 2}
+	for i, got := range Beam(start(inputs), limits, narrow) {
+		if alone := Beam(start(inputs[i:i+1]), limits[i:i+1], narrow)[0]; !slices.EqualFunc(got, alone, same) {
+			t.Errorf("input %d: %v in a batch, %v alone", i, got, alone)
+		}
+	}
+}
+
+func TestMeanAveragesProbabilities(t *testing.T) {
+	step := func(m Stepper) float32 { return m.Step([]int{0}, []int{vocab.Start})[4] }
+	want := (step(start([]int{1})) + step(start([]int{2})) + step(start([]int{3}))) / 3
+	if got := step(Mean{start([]int{1}), start([]int{2}), start([]int{3})}); math.Abs(float64(got-want)) > 1e-6 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -1,0 +1,32 @@
+package tags
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestFlatten(t *testing.T) {
+	for bundle, want := range map[string][2]string{
+		"V;PST":                 {"V PST", "V PST"},
+		" V.PTCP ;; IN+ESS ;":   {"V.PTCP IN+ESS", "V.PTCP IN+ESS"},
+		"N;ABL(PL;PSS(2,PL))":   {"N ABL(PL) ABL(PSS(2)) ABL(PSS(PL))", "N ABL ABL(PL) ABL(PSS) ABL(PSS(2)) ABL(PSS(PL))"},
+		"V;NOM(1);ACC(2);NOM-1": {"V NOM(1) ACC(2) NOM-1", "V NOM NOM(1) ACC ACC(2) NOM-1"},
+	} {
+		nodes, err := Parse(bundle)
+		got := [2]string{strings.Join(Flatten(nodes, false), " "), strings.Join(Flatten(nodes, true), " ")}
+		if err != nil || got != want {
+			t.Errorf("%s: got %q, %v; want %q", bundle, got, err, want)
+		}
+	}
+}
+
+func TestBadBundles(t *testing.T) {
+	for bundle, want := range map[string]string{
+		"N;ABL(PL": "never closed", "N;PL)": "closes no bracket", "N;(PL)": "follows no tag",
+		strings.Repeat("A(", 10_000): "nested", strings.Repeat("A;", 200): "more than 128",
+	} {
+		if _, err := Parse(bundle); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20s: got %v, want %q", bundle, err, want)
+		}
+	}
+}

@@ -1,0 +1,41 @@
+package flexion_test
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/testenv"
+)
+
+func TestResumingIsExact(t *testing.T) {
+	for _, arch := range []string{"transformer"} {
+		whole, pieces := quick(t, arch), quick(t, arch)
+		_, err := flexion.Train(t.Context(), whole)
+		testenv.Must(t, err)
+
+		// Stops fall wherever they fall: the result must not depend on that.
+		stops := 0
+		for limit := time.Millisecond; ; limit += limit / 2 {
+			ctx, cancel := context.WithTimeout(t.Context(), limit)
+			_, err := flexion.Train(ctx, pieces)
+			cancel()
+			if !errors.Is(err, context.DeadlineExceeded) {
+				testenv.Must(t, err)
+				break
+			}
+			stops++
+		}
+		if stops == 0 || testenv.Read(t, whole.Out, "model.safetensors") != testenv.Read(t, pieces.Out, "model.safetensors") {
+			t.Errorf("%s: the model differs after %d stops", arch, stops)
+		}
+		seconds := regexp.MustCompile(`(?m)^((?:[^,]*,){5})[^,]*`)
+		metrics := func(dir string) string { return seconds.ReplaceAllString(testenv.Read(t, dir, "metrics.csv"), "$1") }
+		if metrics(whole.Out) != metrics(pieces.Out) {
+			t.Errorf("%s: metrics differ:\n%s\n%s", arch, metrics(whole.Out), metrics(pieces.Out))
+		}
+	}
+}
