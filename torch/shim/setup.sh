@@ -104,7 +104,7 @@ choose_libtorch() {
 
 # Changes when the shim's sources, the compiler or libtorch do.
 fingerprint() {
-  { cat "$source_dir"/{shim.cpp,shim.h,setup.sh}; "$cxx" --version; stat -L -c '%s %Y' "$torch/lib/libtorch_cpu.so"; } | sha256sum
+  { cat "$source_dir"/{shim.cpp,shim.h,pool.h,setup.sh}; "$cxx" --version; stat -L -c '%s %Y' "$torch/lib/libtorch_cpu.so"; } | sha256sum
 }
 
 build_shim() {

@@ -1,12 +1,13 @@
 // Calls libtorch's operators by name through its dispatcher, so that each is declared only in Go.
 #include "shim.h"
 
+#include "pool.h"
+
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <c10/core/GradMode.h>
 #include <dlfcn.h>
-#include <malloc.h>
 #include <torch/csrc/autograd/autograd.h>
 #include <torch/version.h>
 
@@ -142,13 +143,7 @@ void call(uint64_t function, Stack stack, Results &results) {
   }
 }
 
-// Every step frees and allocates the same buffers. Handing them back to the OS in between would
-// cost a page fault for each 4 KB of them.
-__attribute__((constructor)) void reuseFreedMemory() {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-  mallopt(M_TOP_PAD, 64 << 20);
-}
+__attribute__((constructor)) void usePool() { c10::SetCPUAllocator(new Pool, 1); }
 
 }  // namespace
 
