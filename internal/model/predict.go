@@ -73,7 +73,8 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row, o Options) ([]Pred
 	o.Beam = cmp.Or(o.Beam, o.NBest)
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	if m.Device == torch.CPU {
-		o.BatchSize = cmp.Or(o.BatchSize, max(128/o.Beam, 1))
+		// A row's state grows with the model's width, and should stay in the CPU's caches.
+		o.BatchSize = cmp.Or(o.BatchSize, max(min(16384/m.Config.Width, 256)/o.Beam, 1))
 	} else {
 		o.BatchSize, o.Threads = cmp.Or(o.BatchSize, 2048/o.Beam), 1
 	}
