@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -50,6 +51,8 @@ const bestPrefix = "best."
 
 // save writes a checkpoint.
 func (t *trainer) save(out *folder) error {
+	// The copies below are the run's largest Go values, and would set the heap's size from then on.
+	defer debug.FreeOSMemory()
 	tensors := model.Weights{}
 	for name, tensor := range t.best {
 		tensors[bestPrefix+name] = tensor

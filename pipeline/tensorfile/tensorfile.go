@@ -42,19 +42,27 @@ type entry struct {
 
 // Write writes f. The same content gives the same bytes.
 func Write(w io.Writer, f File) error {
-	header, size := map[string]any{}, 0
-	for _, t := range f.Tensors {
+	names, header, size := slices.Sorted(maps.Keys(f.Tensors)), map[string]any{}, 0
+	for _, name := range names {
+		t := f.Tensors[name]
+		header[name] = entry{"F32", t.Shape, [2]int{size, size + 4*len(t.Values)}}
 		size += 4 * len(t.Values)
 	}
-	body := make([]byte, 0, size)
-	for _, name := range slices.Sorted(maps.Keys(f.Tensors)) {
-		t, start := f.Tensors[name], len(body)
-		for _, value := range t.Values {
-			body = binary.LittleEndian.AppendUint32(body, math.Float32bits(value))
+	// The body is encoded twice, a tensor at a time, rather than held whole.
+	var buffer []byte
+	writeBody := func(w io.Writer) error {
+		for _, name := range names {
+			buffer = buffer[:0]
+			for _, value := range f.Tensors[name].Values {
+				buffer = binary.LittleEndian.AppendUint32(buffer, math.Float32bits(value))
+			}
+			if _, err := w.Write(buffer); err != nil {
+				return err
+			}
 		}
-		header[name] = entry{"F32", t.Shape, [2]int{start, len(body)}}
+		return nil
 	}
-	metadata := map[string]string{checksumKey: checksum(f.Metadata, body)}
+	metadata := map[string]string{checksumKey: checksum(f.Metadata, func(w io.Writer) { _ = writeBody(w) })}
 	maps.Copy(metadata, f.Metadata)
 	header[metadataKey] = metadata
 	text, err := json.Marshal(header)
@@ -68,13 +76,15 @@ func Write(w io.Writer, f File) error {
 	if _, err := w.Write(append(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text...)); err != nil {
 		return err
 	}
-	_, err = w.Write(body)
-	return err
+	return writeBody(w)
 }
 
-func checksum(metadata map[string]string, body []byte) string {
+func checksum(metadata map[string]string, writeBody func(io.Writer)) string {
 	text, _ := json.Marshal(metadata)
-	return fmt.Sprintf("%08x", crc32.Update(crc32.ChecksumIEEE(text), crc32.IEEETable, body))
+	hash := crc32.NewIEEE()
+	hash.Write(text)
+	writeBody(hash)
+	return fmt.Sprintf("%08x", hash.Sum32())
 }
 
 // Read reads a file of size bytes. It allocates in proportion to that, whatever the header claims.
@@ -112,7 +122,7 @@ func Read(r io.Reader, size int64) (File, error) {
 	// A file that another program wrote has no checksum.
 	sum, ok := f.Metadata[checksumKey]
 	delete(f.Metadata, checksumKey)
-	if ok && sum != checksum(f.Metadata, body) {
+	if ok && sum != checksum(f.Metadata, func(w io.Writer) { _, _ = w.Write(body) }) {
 		return File{}, errors.New("it is damaged: the checksum does not match")
 	}
 	return f, nil

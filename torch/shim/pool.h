@@ -20,8 +20,12 @@ class Pool final : public c10::Allocator {
   c10::DeleterFnPtr raw_deleter() const override { return &release; }
   void copy_data(void *to, const void *from, size_t bytes) const override { default_copy_data(to, from, bytes); }
 
+  // Decoding's buffers grow with each step, and would leave a set of blocks in every size class.
+  static void expect(bool training) { largestPooled = training ? 4 << 20 : 256 << 10; }
+
  private:
-  static constexpr size_t hugePage = 2 << 20, largestPooled = 4 << 20, chunk = 32 << 20;
+  static inline thread_local size_t largestPooled = 0;
+  static constexpr size_t hugePage = 2 << 20, chunk = 32 << 20;
   static constexpr int classesPerDoubling = 4;
 
   struct Arena;
@@ -41,8 +45,9 @@ class Pool final : public c10::Allocator {
 
   static char *pages(size_t bytes) {
     void *memory = nullptr;
-    TORCH_CHECK(!posix_memalign(&memory, hugePage, bytes), "out of memory: could not allocate ", bytes, " bytes");
-    madvise(memory, bytes, MADV_HUGEPAGE);
+    const bool huge = bytes > 2 * hugePage;
+    TORCH_CHECK(!posix_memalign(&memory, huge ? hugePage : sizeof(Header), bytes), "out of memory: could not allocate ", bytes, " bytes");
+    if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
     return static_cast<char *>(memory);
   }
 

@@ -120,6 +120,7 @@ void call(uint64_t function, Stack stack, Results &results) {
       results.give(std::move(gradient));
     return;
   case FLX_GRAD_MODE:
+    Pool::expect(stack.at(0).toBool());
     return c10::GradMode::set_enabled(stack.at(0).toBool());
   case FLX_THREADS: {
     std::lock_guard lock(settings);
