@@ -12,7 +12,7 @@ import (
 )
 
 func TestResumingIsExact(t *testing.T) {
-	for _, arch := range []string{"transformer"} {
+	for _, arch := range []string{"transformer", "lattice"} {
 		whole, pieces := quick(t, arch), quick(t, arch)
 		_, err := flexion.Train(t.Context(), whole)
 		testenv.Must(t, err)

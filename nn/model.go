@@ -56,6 +56,9 @@ func (c *Context) dropout(x *torch.Tensor, p float64) *torch.Tensor {
 	return c.Dropout(x, p, c.training.noise)
 }
 
+// chance is true with probability p in training, and never in prediction.
+func (c *Context) chance(p float64) bool { return c.training != nil && c.training.rng.Float64() < p }
+
 // grid fills a matrix of integers whose rows are padded with zeros.
 type grid struct {
 	cells       []int

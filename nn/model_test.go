@@ -14,6 +14,7 @@ import (
 
 var architectures = map[string]func(*Params) Model{
 	"transformer": func(ps *Params) Model { return NewTransformer(ps, tiny, testSymbols, testTags) },
+	"lattice":     func(ps *Params) Model { return tinyLattice(ps) },
 }
 
 func TestCachedDecodingEqualsUncached(t *testing.T) {

@@ -98,6 +98,10 @@ func TestLayersMatchPyTorch(t *testing.T) {
 			e := newEmbedding(ps, "embedding", testSymbols, 8, 1)
 			return func(c *Context, _, _ *torch.Tensor) *torch.Tensor { return e.forward(c, c.Ints([]int{3, 0, 3, 9}, -1)) }
 		},
+		"lstm": func(ps *Params) forward {
+			l := newLSTM(ps, "lstm", 8, 12)
+			return func(c *Context, x, _ *torch.Tensor) *torch.Tensor { return l.forward(c, c.Reshape(x, 2, 3, 8), nil) }
+		},
 		"attention": func(ps *Params) forward {
 			qkv, a := newProjection(ps, "self.qkv", 8, 3), newAttention(ps, "self", 8, tiny.Heads, 0)
 			return func(c *Context, x, _ *torch.Tensor) *torch.Tensor {

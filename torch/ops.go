@@ -48,6 +48,9 @@ func (s *Scope) IndexSelect(x *Tensor, dim int, index *Tensor) *Tensor {
 // Embedding looks up rows of table. Row 0 is padding and gets no gradient.
 func (s *Scope) Embedding(table, ids *Tensor) *Tensor { return s.op("embedding", table, ids, 0) }
 
+// Gather picks items of the last dimension.
+func (s *Scope) Gather(x, index *Tensor) *Tensor { return s.op("gather", x, -1, index) }
+
 // Add returns x + y.
 func (s *Scope) Add(x, y *Tensor) *Tensor { return s.op("add.Tensor", x, y) }
 
@@ -56,6 +59,12 @@ func (s *Scope) Mul(x, y *Tensor) *Tensor { return s.op("mul.Tensor", x, y) }
 
 // Scale returns x * factor.
 func (s *Scope) Scale(x *Tensor, factor float64) *Tensor { return s.op("mul.Scalar", x, factor) }
+
+// Shift returns x + offset.
+func (s *Scope) Shift(x *Tensor, offset float64) *Tensor { return s.op("add.Scalar", x, offset) }
+
+// AddMul returns base + x * y.
+func (s *Scope) AddMul(base, x, y *Tensor) *Tensor { return s.op("addcmul", base, x, y) }
 
 // Sum adds up the given dimensions, or all if none is given.
 func (s *Scope) Sum(x *Tensor, dims ...int) *Tensor { return s.op("sum.dim_IntList", x, dims) }
@@ -68,6 +77,9 @@ func (s *Scope) ReLUInPlace(x *Tensor) *Tensor { return s.op("relu_", x) }
 
 // Softmax normalises the last dimension.
 func (s *Scope) Softmax(x *Tensor) *Tensor { return s.op("softmax.int", x, -1) }
+
+// LogSoftmax normalises the last dimension, in the log domain.
+func (s *Scope) LogSoftmax(x *Tensor) *Tensor { return s.op("log_softmax.int", x, -1) }
 
 // Linear returns x·weightᵀ + bias; bias may be nil.
 func (s *Scope) Linear(x, weight, bias *Tensor) *Tensor { return s.op("linear", x, weight, bias) }
@@ -113,4 +125,15 @@ func (s *Scope) AdamW(o AdamW, weights, gradients, mean, variance *Tensor) {
 	s.ops(0, "_fused_adamw_", []*Tensor{weights}, []*Tensor{gradients}, []*Tensor{mean}, []*Tensor{variance},
 		[]*Tensor{}, []*Tensor{scalar(float64(o.Step))}, o.Rate, o.Beta1, o.Beta2, o.Decay, o.Epsilon,
 		false, false, scalar(o.Divisor))
+}
+
+// LSTM runs one layer over x [length, rows, in] from the hidden and cell states [1, rows, hidden].
+func (s *Scope) LSTM(x *Tensor, state, weights []*Tensor, training bool) *Tensor {
+	const biases, layers, dropout, bidirectional, batchFirst = true, 1, 0.0, false, false
+	return s.ops(3, "lstm.input", x, state, weights, biases, layers, dropout, training, bidirectional, batchFirst)[0]
+}
+
+// LSTMCell returns the hidden and cell states [rows, hidden] after one more input [rows, in].
+func (s *Scope) LSTMCell(x *Tensor, state, weights []*Tensor) []*Tensor {
+	return s.ops(2, "lstm_cell", x, state, weights[0], weights[1], weights[2], weights[3])
 }

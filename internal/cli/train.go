@@ -117,10 +117,11 @@ func printExamplePredictions(s Streams, out string) error {
 }
 
 func printSummary(s Streams, r *flexion.Result, out string) error {
-	rows := [][]string{
-		{"model", fmt.Sprintf("%s × %d, %d weights", r.Config.Arch, r.Config.Ensemble, r.Parameters)},
-		{"training", fmt.Sprintf("%d rows, %d epochs, %.1f s on %s in %s", r.Data["train"].Rows, r.Config.Epochs, r.TrainSeconds, r.Device, r.Precision)},
-		{"kept", fmt.Sprint("epoch ", r.BestEpoch)},
+	rows := [][]string{{"model", r.Config.Arch}, {"training", fmt.Sprintf("%d rows, %.1f s", r.Data["train"].Rows, r.TrainSeconds)}}
+	if r.Parameters > 0 {
+		rows[0][1] += fmt.Sprintf(" × %d, %d weights", r.Config.Ensemble, r.Parameters)
+		rows[1][1] += fmt.Sprintf(" on %s in %s", r.Device, r.Precision)
+		rows = append(rows, []string{"kept", fmt.Sprintf("epoch %d of %d", r.BestEpoch, r.Config.Epochs)})
 	}
 	add := func(name string, scores *metrics.Scores) {
 		if scores != nil {
@@ -128,6 +129,9 @@ func printSummary(s Streams, r *flexion.Result, out string) error {
 		}
 	}
 	add("dev", r.Dev)
+	if c := r.Calibration; c != nil {
+		rows = append(rows, []string{"confidence", fmt.Sprintf("%.1f%% on dev, calibration error %.1f points", c.Confidence, c.Error)})
+	}
 	add("test", r.Test)
 	return printTable(s.Out, nil, append(rows, []string{"saved in", out}))
 }

@@ -67,15 +67,15 @@ func TestHeldOutFilesDoNotLeak(t *testing.T) {
 
 func TestEachSettingIsHonouredOrRefused(t *testing.T) {
 	changes := map[string]string{
-		"width": "16", "hidden": "24", "layers": "2", "heads": "1", "ensemble": "3", "epochs": "2", "batch-size": "7",
+		"width": "24", "hidden": "24", "layers": "2", "heads": "1", "ensemble": "3", "epochs": "2", "batch-size": "7",
 		"learning-rate": "0.003", "schedule": "inverse-sqrt", "warmup": "0", "weight-decay": "0.5", "clip": "0.001", "dropout": "0.45",
-		"smoothing": "0.3", "invent": "1", "decompose": "false", "seed": "5", "precision": "bf16",
+		"smoothing": "0.3", "invent": "1", "decompose": "false", "seed": "5", "precision": "bf16", "bucket": "true",
 	}
-	elsewhere := []string{"preset", "arch", "eval-every", "device", "threads"}
+	elsewhere := []string{"preset", "arch", "eval-every", "beam", "device", "threads"}
 	train := toy(1, 60, "COPY")
 	body := func(r run) string { w := r.weights(t); return w[len(w)-2000:] }
 	for arch, flags := range small {
-		flags += " --epochs 1 --batch-size 10 --warmup 1"
+		flags += " --epochs 1 --batch-size 10 --warmup 1 --bucket=false"
 		base := body(trainOn(t, flags, train))
 		for _, s := range new(config.Config).Settings() {
 			change := fmt.Sprintf("%s --%s=%s", flags, s.Name, changes[s.Name])

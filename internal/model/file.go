@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2"
 
@@ -50,13 +51,20 @@ func (m *Model) SetWeights(weights Weights) error {
 	return cmp.Or(append(errs, err)...)
 }
 
+// parts are what a model's file holds beside its weights, by key.
+func (m *Model) parts() map[string]any {
+	return map[string]any{"config": &m.Config, "vocabulary": m.Vocab, "alphabet": &m.Alphabet, "rules": &m.Rules}
+}
+
 // Save writes the model to path, atomically.
-func (m *Model) Save(path string) error {
-	weights, err := m.Weights()
-	if err != nil {
-		return err
+func (m *Model) Save(path string) (err error) {
+	var weights Weights
+	if m.Rules == nil {
+		if weights, err = m.Weights(); err != nil {
+			return err
+		}
 	}
-	return WriteTensors(path, weights, map[string]any{"config": m.Config, "vocabulary": m.Vocab})
+	return WriteTensors(path, weights, m.parts())
 }
 
 // Load reads a model file, or the one in a run's folder, onto a device; "" is the model's default.
@@ -64,30 +72,45 @@ func Load(path, deviceName string) (*Model, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, FileName)
 	}
-	var cfg config.Config
-	var v vocab.Vocabulary
-	weights, err := ReadTensors(path, map[string]any{"config": &cfg, "vocabulary": &v})
+	m := &Model{Vocab: new(vocab.Vocabulary)}
+	weights, err := ReadTensors(path, m.parts())
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(cfg.Check(), v.Check()); err != nil {
+	if err := cmp.Or(m.Config.Check(), m.Vocab.Check(), m.checkParts()); err != nil {
 		return nil, unusable(path, err)
+	}
+	if m.Rules != nil {
+		if !slices.Contains([]string{"", "auto", "cpu"}, deviceName) {
+			return nil, notForRules("--device " + deviceName)
+		}
+		return m, nil
 	}
 	runtime, err := torch.Describe()
 	if err != nil {
 		return nil, err
 	}
-	recipe, _ := config.New(cfg.Arch, "")
-	device, err := runtime.Device(cmp.Or(deviceName, recipe.Device))
-	if err != nil {
+	recipe, _ := config.New(m.Config.Arch, "")
+	if m.Device, err = runtime.Device(cmp.Or(deviceName, recipe.Device)); err != nil {
 		return nil, err
 	}
-	m := assemble(cfg, &v, device)
+	m.assemble()
 	if err := m.SetWeights(weights); err != nil {
 		m.Free()
 		return nil, unusable(path, err)
 	}
 	return m, nil
+}
+
+func (m *Model) checkParts() error {
+	symbols := slices.Concat(m.Alphabet.Written, m.Alphabet.Rare)
+	if m.Rules != nil {
+		symbols = append(symbols, m.Rules.Symbols()...)
+	}
+	if !m.Vocab.Ordinary(symbols) || (m.Rules != nil) != (m.Config.Arch == config.Rules) || m.Config != m.Config.Fit(1, false) {
+		return errors.New("its parts do not belong together")
+	}
+	return nil
 }
 
 func unusable(path string, cause error) error {

@@ -7,16 +7,20 @@ import (
 	"github.com/flexion/flexion/nn"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/edits"
+	"github.com/flexion/flexion/pipeline/rules"
 	"github.com/flexion/flexion/pipeline/vocab"
 	"github.com/flexion/flexion/torch"
 )
 
-// Model is an ensemble of one or more networks.
+// Model is an ensemble of one or more networks, or a set of rules.
 type Model struct {
-	Config  config.Config
-	Vocab   *vocab.Vocabulary
-	Members []*Member
-	Device  torch.Device
+	Config   config.Config
+	Vocab    *vocab.Vocabulary
+	Alphabet edits.Alphabet // of a lattice model
+	Rules    *rules.Model   // of the baseline, which has no members
+	Members  []*Member
+	Device   torch.Device
 }
 
 // Member is one network.
@@ -24,21 +28,48 @@ type Member struct {
 	nn.Model
 	Params nn.Params
 	Prefix string // of its tensors' names in a file
+	// Leftward says that it reads and writes words from their end, as every second member does.
+	// The two kinds make different mistakes.
+	Leftward bool
 }
 
-// New returns a model for a training table. Its members have no weights yet.
+// Orient returns examples as the member reads them.
+func (m *Member) Orient(examples []vocab.Example) []vocab.Example {
+	if !m.Leftward {
+		return examples
+	}
+	oriented := make([]vocab.Example, len(examples))
+	for i, e := range examples {
+		oriented[i] = vocab.Example{Source: vocab.Reversed(e.Source), Target: vocab.Reversed(e.Target), Tags: e.Tags}
+	}
+	return oriented
+}
+
+// New returns a model for a training table. Its members have no weights yet; rules are learnt at once.
 func New(cfg config.Config, train *data.Table, device torch.Device) *Model {
-	return assemble(cfg, vocab.Build(train, vocab.Options{Decompose: cfg.Decompose}), device)
+	options := vocab.Options{Decompose: cfg.Decompose, InnerTags: cfg.Arch == config.Lattice}
+	m := &Model{Config: cfg, Device: device, Vocab: vocab.Build(train, options)}
+	switch cfg.Arch {
+	case config.Lattice:
+		m.Alphabet = edits.NewAlphabet(m.Vocab.Examples(train.Rows))
+	case config.Rules:
+		m.Rules = rules.Learn(m.Vocab.Examples(train.Rows), m.Vocab.Query(data.Row{Lemma: " -"}).Source)
+	}
+	m.assemble()
+	return m
 }
 
-func assemble(cfg config.Config, v *vocab.Vocabulary, device torch.Device) *Model {
-	m := &Model{Config: cfg, Vocab: v, Device: device}
-	for i := range cfg.Ensemble {
-		member := &Member{Prefix: fmt.Sprintf("member.%d.", i)}
-		member.Model = nn.NewTransformer(&member.Params, cfg, v.Size(), v.TagCount())
+func (m *Model) assemble() {
+	symbols, tags := m.Vocab.Size(), m.Vocab.TagCount()
+	for i := range m.Config.Ensemble {
+		member := &Member{Prefix: fmt.Sprintf("member.%d.", i), Leftward: i%2 == 1}
+		if m.Config.Arch == config.Lattice {
+			member.Model = nn.NewLattice(&member.Params, m.Config, symbols, tags, m.Alphabet)
+		} else {
+			member.Model = nn.NewTransformer(&member.Params, m.Config, symbols, tags)
+		}
 		m.Members = append(m.Members, member)
 	}
-	return m
 }
 
 // Parameters counts the weights of all members.

@@ -21,6 +21,10 @@ import (
 // MaxBeam is the widest beam.
 const MaxBeam = 100
 
+// margin prunes the search for a single answer: a path this far behind in log probability (55
+// times less likely) seldom wins, and most rows then cost what a greedy search does.
+const margin = 4
+
 // Options shape a prediction. Zero stands for the default of each.
 type Options struct {
 	Beam      int // outputs kept while searching; 1 is greedy
@@ -45,7 +49,7 @@ func (o Options) Check() error {
 // Candidate is a possible form.
 type Candidate struct {
 	Form        string
-	Probability float64
+	Probability float64 // 0 from the rule baseline, which has none
 }
 
 // Prediction is the answer for one row.
@@ -69,12 +73,15 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row, o Options) ([]Pred
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
+	if m.Rules != nil {
+		return m.applyRules(ctx, rows, o)
+	}
 	o.NBest = max(o.NBest, 1)
-	o.Beam = cmp.Or(o.Beam, o.NBest)
+	o.Beam = cmp.Or(o.Beam, max(o.NBest, m.Config.Beam))
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	if m.Device == torch.CPU {
 		// A row's state grows with the model's width, and should stay in the CPU's caches.
-		o.BatchSize = cmp.Or(o.BatchSize, max(min(16384/m.Config.Width, 256)/o.Beam, 1))
+		o.BatchSize = cmp.Or(o.BatchSize, max(min(16384/m.Config.Width, 256)/max(o.NBest, o.Beam/4), 1))
 	} else {
 		o.BatchSize, o.Threads = cmp.Or(o.BatchSize, 2048/o.Beam), 1
 	}
@@ -111,11 +118,45 @@ func (m *Model) decode(s *torch.Scope, examples []vocab.Example, o Options) [][]
 	for i, e := range examples {
 		limits[i] = max(data.MaxWord, len(e.Source)+m.Vocab.Longest)
 	}
-	var ensemble search.Mean
-	for _, member := range m.Members {
-		ensemble = append(ensemble, member.Start(nn.Predicting(s.Child()), examples))
+	direction := func(leftward bool) search.Direction {
+		members := slices.DeleteFunc(slices.Clone(m.Members), func(member *Member) bool { return member.Leftward != leftward })
+		if len(members) == 0 {
+			return nil
+		}
+		return func(inputs []int) search.Stepper {
+			chosen := make([]vocab.Example, len(inputs))
+			for i, input := range inputs {
+				chosen[i] = examples[input]
+			}
+			var ensemble search.Mean
+			for _, member := range members {
+				ensemble = append(ensemble, member.Start(nn.Predicting(s.Child()), member.Orient(chosen)))
+			}
+			return ensemble
+		}
 	}
-	return search.Beam(ensemble, limits, search.Options{Beam: o.Beam, Best: o.NBest})
+	options := search.Options{Beam: o.Beam, Best: o.NBest}
+	if o.NBest == 1 {
+		options.Margin = margin
+	}
+	return search.Pooled(direction(false), direction(true), limits, options)
+}
+
+func notForRules(flags string) error {
+	return fmt.Errorf("%s does not apply to a model of --arch rules", flags)
+}
+
+// applyRules gives each row one form, which has no probability.
+func (m *Model) applyRules(ctx context.Context, rows []data.Row, o Options) ([]Prediction, error) {
+	if max(o.Beam, o.NBest, o.BatchSize) > 0 {
+		return nil, notForRules("--beam, --nbest or --batch-size")
+	}
+	predictions := make([]Prediction, len(rows))
+	for i, row := range rows {
+		q := m.Vocab.Query(row)
+		predictions[i] = Prediction{[]Candidate{{Form: m.Vocab.Spell(q, m.Rules.Apply(q.Example))}}, q.UnknownTags}
+	}
+	return predictions, ctx.Err()
 }
 
 // spell writes out hypotheses. Those that spell the same form become one.

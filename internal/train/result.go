@@ -20,6 +20,8 @@ type Result struct {
 	Dev    *metrics.Scores `json:"dev"`  // nil without a dev file
 	Test   *metrics.Scores `json:"test"` // nil without a test file, or if it has no forms
 
+	Calibration *metrics.Calibration `json:"dev_calibration,omitempty"`
+
 	TrainSeconds    float64 `json:"train_seconds"`     // without evaluation
 	SecondsPerEpoch float64 `json:"seconds_per_epoch"` // median, without evaluation
 	BestEpoch       int     `json:"best_epoch"`        // whose weights were kept

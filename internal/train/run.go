@@ -57,6 +57,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	o.Config = o.Config.Fit(len(splits.train.Rows), splits.train.Layout.Has(data.Phones))
 	result := newResult(o.Config, splits)
 	hardware, err := chooseHardware(o.Config, result)
 	if err != nil {
@@ -68,8 +69,13 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	}
 	defer out.release()
 
+	started := time.Now()
 	m := model.New(o.Config, splits.train, hardware.device)
 	defer m.Free()
+	if m.Rules != nil {
+		result.TrainSeconds = time.Since(started).Seconds()
+		return result, finish(ctx, m, state{}, splits, out, result, o.Note)
+	}
 	t, err := newTrainer(m, splits, hardware, result.identity())
 	if err != nil {
 		return nil, err
@@ -111,6 +117,10 @@ type hardware struct {
 }
 
 func chooseHardware(cfg config.Config, result *Result) (h hardware, err error) {
+	if cfg.Arch == config.Rules { // It needs no libtorch.
+		result.Device, result.Threads = torch.CPU.String(), 1
+		return h, nil
+	}
 	h.threads = cmp.Or(cfg.Threads, min(runtime.GOMAXPROCS(0), maxLanes*cfg.Ensemble))
 	libtorch, err := torch.Describe()
 	if err != nil {
@@ -144,6 +154,9 @@ func finish(ctx context.Context, m *model.Model, s state, splits splits, out *fo
 			note(text)
 		}
 		predicted[name] = model.Forms(predictions)
+		if table == splits.dev && m.Rules == nil {
+			result.Calibration = calibration(table, predictions)
+		}
 	}
 	result.Dev, result.Test = score(splits.dev, predicted["dev"]), score(splits.test, predicted["test"])
 	return out.commit(m, s.History, splits, predicted, result)
@@ -156,4 +169,12 @@ func score(table *data.Table, predicted []string) *metrics.Scores {
 	}
 	scores := metrics.Score(table.Forms(), predicted, table.Layout.Symbols)
 	return &scores
+}
+
+func calibration(table *data.Table, predictions []model.Prediction) *metrics.Calibration {
+	confidence, right := make([]float64, len(predictions)), make([]bool, len(predictions))
+	for i, p := range predictions {
+		confidence[i], right[i] = p.Candidates[0].Probability, p.Candidates[0].Form == table.Rows[i].Form
+	}
+	return metrics.Calibrate(confidence, right)
 }

@@ -37,10 +37,10 @@ func (t *trainer) run(f func(*torch.Scope)) error {
 func (t *trainer) trainMembers(ctx context.Context, epoch int) error {
 	cfg := t.model.Config
 	group, ctx := errgroup.WithContext(ctx)
-	for i := range t.model.Members {
+	for i, member := range t.model.Members {
 		group.Go(func() error {
 			rng := t.random(i, forEpoch, epoch, 0)
-			batches := batch.Epoch(t.inventor.Draw(cfg.Invent, rng), cfg.BatchSize, false, rng)
+			batches := batch.Epoch(member.Orient(t.inventor.Draw(cfg.Invent, rng)), cfg.BatchSize, cfg.Bucket, rng)
 			for _, examples := range batches[t.state.Members[i].Step-(epoch-1)*t.perEpoch:] {
 				if err := ctx.Err(); err != nil {
 					return err

@@ -29,6 +29,7 @@ NAMES = {
     "self_attn.out_proj": "self.out",
     "multihead_attn.in_proj_": "cross.qkv.",
     "multihead_attn.out_proj": "cross.out",
+    "_l0": "",
     "linear1": "feed.in",
     "linear2": "feed.out",
     "norm1": "self.norm",
@@ -142,6 +143,8 @@ def main() -> None:
     module = randomised(Transformer())
     save("transformer", module, torch.stack([module(*example) for example in EXAMPLES]).sum())
     adamw()
+    module = randomised(nn.LSTM(WIDTH, HIDDEN))
+    save("lstm", module, module(x)[0], "lstm.", x=x)
 
 
 if __name__ == "__main__":

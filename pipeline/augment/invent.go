@@ -2,61 +2,103 @@
 package augment
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/flexion/flexion/pipeline/edits"
 	"github.com/flexion/flexion/pipeline/vocab"
 )
 
-// Inventor makes up stems.
+// shortestRun is the least that has an inside. A run's first and last symbols are never changed,
+// since affixes depend on them.
+const shortestRun = 3
+
+// Inventor makes up stems from the pieces of real ones.
 type Inventor struct {
 	examples []vocab.Example
-	stems    []stretch
+	stems    []edits.Stem
+	kept     [][]kept
+	between  map[[2]int][]int // the symbols that sources have between two others
+	before   map[int][][]int  // the beginnings of sources that a symbol follows
 }
 
-// stretch is a run of symbols that a source and its target share.
-type stretch struct{ source, target, length int }
+// kept is a symbol that an example copies, along with both its neighbours.
+type kept struct{ source, target int }
 
-// NewInventor finds the stem of each example.
+// NewInventor finds what each example copies.
 func NewInventor(examples []vocab.Example) *Inventor {
-	v := &Inventor{examples, make([]stretch, len(examples))}
-	for i, e := range examples {
-		v.stems[i] = longestShared(e.Source, e.Target)
+	v := &Inventor{examples: examples, between: map[[2]int][]int{}, before: map[int][][]int{}}
+	seen := map[string]bool{}
+	for _, e := range examples {
+		v.stems = append(v.stems, edits.FindStem(e.Source, e.Target))
+		v.kept = append(v.kept, findKept(e.Source, e.Target, 0, 0))
+		key := fmt.Sprint(e.Source)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		for i := 1; i+1 < len(e.Source); i++ {
+			symbol, around := e.Source[i], [2]int{e.Source[i-1], e.Source[i+1]}
+			v.between[around] = append(v.between[around], symbol)
+			v.before[symbol] = append(v.before[symbol], e.Source[:i])
+		}
 	}
 	return v
 }
 
-func longestShared(a, b []int) stretch {
-	var best stretch
-	for i := range a {
-		for j := range b {
-			n := 0
-			for i+n < len(a) && j+n < len(b) && a[i+n] == b[j+n] {
-				n++
-			}
-			if n > best.length {
-				best = stretch{i, j, n}
-			}
-		}
+// findKept looks in the stem, then on each side of it. i and j are the offsets of source and target.
+func findKept(source, target []int, i, j int) []kept {
+	stem := edits.FindStem(source, target)
+	if stem.Length < shortestRun {
+		return nil
 	}
-	return best
+	var found []kept
+	for k := 1; k < stem.Length-1; k++ {
+		found = append(found, kept{i + stem.Source + k, j + stem.Target + k})
+	}
+	s, t := stem.Source+stem.Length, stem.Target+stem.Length
+	return slices.Concat(findKept(source[:stem.Source], target[:stem.Target], i, j), found, findKept(source[s:], target[t:], i+s, j+t))
 }
 
-// Draw returns the examples, each with an invented stem at that rate. The inside of its stem is
-// replaced by a piece of another source; the edges stay, because affixes depend on them.
+// Draw returns the examples, each with an invented stem at that rate.
 func (v *Inventor) Draw(rate float64, rng *rand.Rand) []vocab.Example {
-	const shortest, head, tail = 5, 1, 2
 	examples := slices.Clone(v.examples)
-	for i, e := range examples {
-		stem := v.stems[i]
-		if stem.length < shortest || rng.Float64() >= rate {
-			continue
+	for n, e := range examples {
+		switch u := rng.Float64(); {
+		case u >= rate || v.stems[n].Length < shortestRun:
+		case u < rate/2:
+			examples[n] = v.splice(e, v.stems[n], rng)
+		default:
+			examples[n] = v.swap(e, v.kept[n], rng)
 		}
-		donor := v.examples[rng.IntN(len(examples))].Source
-		n := min(stem.length-head-tail, len(donor))
-		piece := donor[rng.IntN(len(donor)-n+1):][:n]
-		examples[i].Source = slices.Concat(e.Source[:stem.source+head], piece, e.Source[stem.source+stem.length-tail:])
-		examples[i].Target = slices.Concat(e.Target[:stem.target+head], piece, e.Target[stem.target+stem.length-tail:])
 	}
 	return examples
+}
+
+// splice gives the stem another word's beginning, up to a symbol that both have.
+func (v *Inventor) splice(e vocab.Example, stem edits.Stem, rng *rand.Rand) vocab.Example {
+	joint, head := 1+rng.IntN(stem.Length-2), 1
+	if stem.Source == 0 && stem.Target == 0 { // No prefix depends on the first symbol.
+		head = 0
+	}
+	choices := v.before[e.Source[stem.Source+joint]]
+	piece := choices[rng.IntN(len(choices))][head:]
+	e.Source = slices.Concat(e.Source[:stem.Source+head], piece, e.Source[stem.Source+joint:])
+	e.Target = slices.Concat(e.Target[:stem.Target+head], piece, e.Target[stem.Target+joint:])
+	return e
+}
+
+// swap replaces half the kept symbols by ones seen between the same neighbours. That mostly keeps
+// vowels as vowels, and their harmony, with no knowledge of the script.
+func (v *Inventor) swap(e vocab.Example, places []kept, rng *rand.Rand) vocab.Example {
+	source, target := slices.Clone(e.Source), slices.Clone(e.Target)
+	for _, k := range places {
+		if rng.IntN(2) == 0 {
+			choices := v.between[[2]int{e.Source[k.source-1], e.Source[k.source+1]}]
+			source[k.source] = choices[rng.IntN(len(choices))]
+			target[k.target] = source[k.source]
+		}
+	}
+	return vocab.Example{Source: source, Target: target, Tags: e.Tags}
 }

@@ -10,7 +10,9 @@ import (
 
 // The architectures.
 const (
+	Lattice     = "lattice"
 	Transformer = "transformer"
+	Rules       = "rules"
 )
 
 var presets = map[string]Config{
@@ -18,22 +20,31 @@ var presets = map[string]Config{
 	"wu2021": {
 		Arch: Transformer, Width: 256, Hidden: 1024, Layers: 4, Heads: 4, Ensemble: 1,
 		Epochs: 800, BatchSize: 400, LearningRate: 0.001, Schedule: "inverse-sqrt", Warmup: 4000,
-		Clip: 1, Dropout: 0.3, Smoothing: 0.1, EvalEvery: 16, Seed: 1, Precision: "auto", Device: "auto",
+		Clip: 1, Dropout: 0.3, Smoothing: 0.1, EvalEvery: 16, Beam: 1, Seed: 1, Precision: "auto", Device: "auto",
 	},
 	"transformer-small": {
 		Arch: Transformer, Width: 128, Hidden: 512, Layers: 2, Heads: 4, Ensemble: 1,
 		Epochs: 200, BatchSize: 32, LearningRate: 0.002, Schedule: "cosine", Warmup: 400, WeightDecay: 0.1,
-		Clip: 1, Dropout: 0.2, Smoothing: 0.1, Invent: 0.5, Decompose: true, EvalEvery: 25, Seed: 1, Precision: "auto", Device: "auto",
+		Clip: 1, Dropout: 0.2, Smoothing: 0.1, Invent: 0.5, Decompose: true, EvalEvery: 25, Beam: 1, Seed: 1, Precision: "auto", Device: "auto",
 	},
 }
 
 // defaults are the recipes that an architecture gets when no preset is named.
-var defaults = map[string]Config{Transformer: presets["transformer-small"]}
+var defaults = map[string]Config{
+	Transformer: presets["transformer-small"],
+	// Its steps are too small for a GPU, and each needs the host for its path sum.
+	Lattice: {
+		Arch: Lattice, Width: 96, Hidden: Auto, Ensemble: 4,
+		Epochs: Auto, BatchSize: Auto, Bucket: true, LearningRate: Auto, Schedule: "cosine", Warmup: Auto, WeightDecay: 0.1,
+		Clip: 1, Dropout: 0.3, Invent: Auto, Decompose: true, Beam: 4, Seed: 1, Precision: "auto", Device: "cpu",
+	},
+	Rules: {Arch: Rules},
+}
 
 // New returns the recipe for an architecture, a preset, both or neither.
 func New(arch, preset string) (Config, error) {
 	if preset == "" {
-		return lookUp("architecture", cmp.Or(arch, Transformer), defaults)
+		return lookUp("architecture", cmp.Or(arch, Lattice), defaults)
 	}
 	c, err := lookUp("preset", preset, presets)
 	if err == nil && arch != "" && arch != c.Arch {

@@ -15,3 +15,10 @@ func TestScoresCountCharactersOrPhones(t *testing.T) {
 		t.Errorf("phones: got %+v", got)
 	}
 }
+
+func TestCalibration(t *testing.T) {
+	c := Calibrate([]float64{1, 1, 0.25, 0.25}, []bool{true, false, true, false})
+	if c.Confidence != 62.5 || c.Error != 37.5 || c.Bins[9] != (Bin{2, 100, 50}) || c.Bins[2] != (Bin{2, 25, 50}) {
+		t.Errorf("got %+v", c)
+	}
+}

@@ -27,6 +27,8 @@ type Hypothesis struct {
 type Options struct {
 	Beam int // 1 is greedy
 	Best int // outputs wanted for each input, at most Beam
+	// Margin, unless 0, drops outputs whose log probability is that far below the best one's.
+	Margin float64
 }
 
 // path is an unfinished output. Paths share their prefixes.
@@ -69,7 +71,15 @@ func Beam(model Stepper, limits []int, o Options) [][]Hypothesis {
 			for last < len(live) && live[last].input == input {
 				last++
 			}
-			for _, p := range extend(live, first, last, probabilities, o.Beam) {
+			extended := extend(live, first, last, probabilities, o.Beam)
+			for _, p := range extended {
+				leader := extended[0].score
+				if len(finished[input]) > 0 {
+					leader = max(leader, finished[input][0].Score)
+				}
+				if o.Margin > 0 && p.score < leader-o.Margin {
+					break
+				}
 				// Scores only fall, so a path behind enough finished outputs is lost.
 				if done := finished[input]; len(done) == o.Best && p.score <= done[o.Best-1].Score {
 					break

@@ -84,6 +84,39 @@ func TestBeamAgreesWithEnumeration(t *testing.T) {
 	}
 }
 
+func TestPooledRanksByBothDirections(t *testing.T) {
+	const offset, limit = 100, 3
+	leftward := func(inputs []int) Stepper {
+		shifted := slices.Clone(inputs)
+		for i := range shifted {
+			shifted[i] += offset
+		}
+		return start(shifted)
+	}
+	score := func(input int, symbols []int) float64 {
+		all := enumerate(input, limit+1, false)
+		return all[slices.IndexFunc(all, func(h Hypothesis) bool { return slices.Equal(h.Symbols, symbols) })].Score
+	}
+	checked := 0
+	for input, found := range Pooled(start, leftward, slices.Repeat([]int{limit}, 40), Options{Beam: 2, Best: 2}) {
+		if len(found) != 2 || found[0].Score < found[1].Score || slices.Equal(found[0].Symbols, found[1].Symbols) {
+			t.Errorf("input %d: %v", input, found)
+		}
+		for _, h := range found {
+			if len(h.Symbols) == limit { // It was cut short, and so has no end to score.
+				continue
+			}
+			checked++
+			if want := (score(input, h.Symbols) + score(input+offset, vocab.Reversed(h.Symbols))) / 2; math.Abs(h.Score-want) > 1e-6 {
+				t.Errorf("input %d: %v, want score %v", input, h, want)
+			}
+		}
+	}
+	if checked < 20 {
+		t.Errorf("only %d outputs ended", checked)
+	}
+}
+
 func TestMeanAveragesProbabilities(t *testing.T) {
 	step := func(m Stepper) float32 { return m.Step([]int{0}, []int{vocab.Start})[4] }
 	want := (step(start([]int{1})) + step(start([]int{2})) + step(start([]int{3}))) / 3

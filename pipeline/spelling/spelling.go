@@ -13,7 +13,7 @@ import (
 type Spelling struct {
 	// Composed says that every word was in NFC, so that NFC restores any decomposed word.
 	Composed bool `json:"composed"`
-	// Decompose splits letters from their marks inside the model. It needs Composed.
+	// Decompose splits letters from their marks, and consonants from their vowels. It needs Composed.
 	Decompose bool `json:"decompose"`
 	// Clusters is for data that is not Composed. It maps a letter with its marks, in NFD, to the
 	// way the data most often types it.
@@ -72,7 +72,7 @@ func (s Spelling) SplitInput(word string) []string {
 // Split returns the symbols of a training form.
 func (s Spelling) Split(word string) []string {
 	if s.Decompose {
-		word = norm.NFD.String(word)
+		return splitSyllables(norm.NFD.String(word))
 	}
 	return strings.Split(word, "")
 }
@@ -84,7 +84,7 @@ func (s Spelling) Join(symbols []string, input string) string {
 		return word
 	}
 	if s.Decompose {
-		word = norm.NFC.String(word)
+		word = norm.NFC.String(joinSyllables(symbols))
 	}
 	if norm.NFC.IsNormalString(input) {
 		return word

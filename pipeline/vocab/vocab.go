@@ -31,6 +31,13 @@ type Example struct {
 	Tags []int
 }
 
+// Reversed returns a reversed copy.
+func Reversed(symbols []int) []int {
+	symbols = slices.Clone(symbols)
+	slices.Reverse(symbols)
+	return symbols
+}
+
 // Vocabulary is learnt from the training file alone.
 type Vocabulary struct {
 	Layout    data.Layout       `json:"columns"`
@@ -71,7 +78,7 @@ func Build(table *data.Table, options Options) *Vocabulary {
 
 // Check refuses a vocabulary that Build cannot have made.
 func (v *Vocabulary) Check() error {
-	// No character decomposes into more than four.
+	// No character decomposes into more than four symbols.
 	if _, err := data.ParseLayout(v.Layout.String()); err != nil || v.Layout.Output() < 0 || v.Longest < 0 || v.Longest > 4*data.MaxWord {
 		return errors.New("its vocabulary is damaged")
 	}
@@ -80,6 +87,11 @@ func (v *Vocabulary) Check() error {
 
 // Size is the number of symbols, with the special ones.
 func (v *Vocabulary) Size() int { return Specials + len(v.Symbols.names) }
+
+// Ordinary reports whether all the symbols have a text.
+func (v *Vocabulary) Ordinary(symbols []int) bool {
+	return !slices.ContainsFunc(symbols, func(symbol int) bool { return symbol < Specials || symbol >= v.Size() })
+}
 
 // TagCount is the number of tags, with the padding tag 0.
 func (v *Vocabulary) TagCount() int { return 1 + len(v.Tags.names) }

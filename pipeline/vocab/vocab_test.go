@@ -26,7 +26,7 @@ func checkRoundTrip(t interface{ Fatalf(string, ...any) }, v *Vocabulary, rows [
 }
 
 func TestTrainingFormsKeepTheirSpelling(t *testing.T) {
-	pieces := []string{"a", "é", "e\u0301", "\u0651", "\u064e", "ب", "한", "\u1100", "\ufa19", "ለ", "ሉ", "ል", "ሏ", "क", "ा", "्", "<s>", "<unk>", "\ue000"}
+	pieces := []string{"a", "é", "e\u0301", "\u0651", "\u064e", "ب", "한", "\u1100", "\ufa19", "ለ", "ሉ", "ል", "ሏ", "क", "क", "ा", "्", "़", "+", "<s>", "<unk>", "\ue000"}
 	word := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 4), func(p []string) string { return strings.Join(p, "") })
 	testenv.Property(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) data.Row {

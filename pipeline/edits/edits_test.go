@@ -1,0 +1,66 @@
+package edits
+
+import (
+	"math"
+	"reflect"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/flexion/flexion/internal/testenv"
+	"github.com/flexion/flexion/pipeline/vocab"
+)
+
+// enumerate walks every path from a cell, and sums their probabilities.
+func enumerate(g Grid, i, j int) (sum float64) {
+	p := func(move int) float64 { return math.Exp(float64(g.Scores[(j*g.Stride+i)*Moves+move])) }
+	if i == g.Source && j == g.Target {
+		return p(Insert)
+	}
+	if j < g.Target {
+		sum += p(Insert) * enumerate(g, i, j+1)
+	}
+	if i < g.Source {
+		sum += p(Delete) * enumerate(g, i+1, j)
+	}
+	if i < g.Source && j < g.Target {
+		sum += p(Replace) * enumerate(g, i+1, j+1)
+	}
+	return sum
+}
+
+func TestSumAndItsGradientMatchEnumeration(t *testing.T) {
+	testenv.Property(t, func(t *rapid.T) {
+		g := Grid{Source: rapid.IntRange(0, 4).Draw(t, "source"), Target: rapid.IntRange(0, 4).Draw(t, "target"), Stride: 6}
+		n := (g.Target + 1) * g.Stride * Moves
+		g.Scores = rapid.SliceOfN(rapid.Float32Range(-8, 0), n, n).Draw(t, "scores")
+		for i := Replace; i < n; i += Moves {
+			if rapid.Bool().Draw(t, "impossible") {
+				g.Scores[i] = float32(math.Inf(-1))
+			}
+		}
+		use := make([]float32, n)
+		if got, want := g.Sum(use), math.Log(enumerate(g, 0, 0)); math.Abs(got-want) > 1e-9 {
+			t.Fatalf("sum %v, want %v", got, want)
+		}
+		for i, score := range g.Scores {
+			at := func(step float32) float64 { g.Scores[i] = score + step; return math.Log(enumerate(g, 0, 0)) }
+			const step = 1.0 / 128
+			if slope := (at(step) - at(-step)) / (2 * step); math.Abs(slope-float64(use[i])) > 1e-3 {
+				t.Fatalf("move %d: use %v, slope %v", i, use[i], slope)
+			}
+			g.Scores[i] = score
+		}
+	})
+}
+
+func TestSymbolsThatAreOnlyCopiedGetNoEdit(t *testing.T) {
+	got := NewAlphabet([]vocab.Example{
+		{Source: []int{4, 5, 6}, Target: []int{4, 5, 7}},
+		{Source: []int{4, 5, 6}, Target: []int{8, 4, 5, 6}},
+		{Source: []int{9, 5}, Target: []int{9, 5}},
+	})
+	if want := (Alphabet{Written: []int{7, 8}, Rare: []int{4, 6, 9}}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
