@@ -14,6 +14,7 @@ import (
 	"github.com/flexion/flexion/internal/train"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/record"
 )
 
 type (
@@ -24,7 +25,7 @@ type (
 	// Progress is the state of training after an epoch.
 	Progress = train.Progress
 	// Result holds a run's scores and settings, as its result.json does.
-	Result = train.Result
+	Result = record.Result
 	// Row is a query: a Lemma, its Tags and, in reinflection, its SourceTags.
 	Row = data.Row
 	// PredictOptions shape a prediction. The zero value gives the model's defaults.

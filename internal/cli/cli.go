@@ -7,8 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
@@ -39,7 +43,7 @@ type command struct {
 }
 
 func commands() []command {
-	return []command{trainCommand, predictCommand, evaluateCommand, doctorCommand}
+	return []command{trainCommand, predictCommand, evaluateCommand, fetchCommand, experimentCommand, reportCommand, compareCommand, doctorCommand}
 }
 
 // usageError is a mistake in the command line, rather than in a file or the machine.
@@ -47,8 +51,17 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+// untilSignal ends the context at Ctrl-C or SIGTERM, so that work can be saved.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+}
+
 // Main runs a command line and exits.
 func Main(args []string) {
+	// Not every cluster binds a job to the cores that it was given.
+	if cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")); cores > 0 {
+		runtime.GOMAXPROCS(min(cores, runtime.GOMAXPROCS(0)))
+	}
 	os.Exit(Run(context.Background(), Streams{os.Stdin, os.Stdout, os.Stderr}, args))
 }
 
@@ -59,10 +72,17 @@ func Run(ctx context.Context, s Streams, args []string) int {
 		return 2
 	}
 	if args[0] == "help" && len(args) > 1 {
-		args = []string{args[1], "--help"}
+		args = slices.Concat(args[1:], []string{"--help"})
+	}
+	if args[0] == "data" { // The names of these commands have two words.
+		if len(args) == 1 {
+			overview(s.Err)
+			return 2
+		}
+		args = slices.Concat([]string{"data " + args[1]}, args[2:])
 	}
 	switch args[0] {
-	case "help", "-h", "--help":
+	case "data -h", "data --help", "help", "-h", "--help":
 		overview(s.Out)
 		return 0
 	case "--version":
@@ -104,7 +124,7 @@ func (c command) run(ctx context.Context, s Streams, args []string) error {
 func overview(w io.Writer) {
 	fmt.Fprint(w, "Flexion learns morphological inflection (cry + V;PST → cried) from little data.\n\nCommands:\n")
 	for _, c := range commands() {
-		fmt.Fprintf(w, "  %-11s%s\n", c.name, c.summary)
+		fmt.Fprintf(w, "  %-12s%s\n", c.name, c.summary)
 	}
 	fmt.Fprint(w, "\nStart with: flexion train --example\nEach command has --help.\n")
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/flexion/flexion"
 )
 
-// progress shows training as a bar on a terminal, and as a line now and then in a log.
+// progress shows work as a bar on a terminal, and as a line now and then in a log.
 type progress struct {
 	w        io.Writer
 	terminal bool
@@ -30,21 +30,25 @@ func (p *progress) update(state flexion.Progress) {
 	if state.Dev != nil {
 		text += fmt.Sprintf("  dev %.1f%%", state.Dev.Accuracy)
 	}
-	text += fmt.Sprintf("  %s left", state.Left.Round(time.Second))
+	p.show(state.Epoch, state.Epochs, text, state.Left)
+}
+
+func (p *progress) show(done, total int, text string, left time.Duration) {
+	text += fmt.Sprintf("  %s left", left.Round(time.Second))
 	if !p.terminal {
-		if state.Epoch == state.Epochs || time.Since(p.logged) > 10*time.Second {
+		if done == total || time.Since(p.logged) > 10*time.Second {
 			fmt.Fprintln(p.w, text)
 			p.logged = time.Now()
 		}
 		return
 	}
 	if p.bar == nil {
-		p.bar = progressbar.NewOptions(state.Epochs, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(20),
+		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(20),
 			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	}
 	p.bar.Describe(text)
-	_ = p.bar.Set(state.Epoch)
-	if state.Epoch == state.Epochs {
+	_ = p.bar.Set(done)
+	if done == total {
 		p.close()
 	}
 }

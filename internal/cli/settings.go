@@ -2,16 +2,14 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/flexion/flexion/pipeline/config"
-	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/grid"
 )
 
 // recipeFlags declares a flag for each setting. The function it returns lays those that were given
@@ -31,35 +29,22 @@ func recipeFlags(flags *pflag.FlagSet) func() (config.Config, error) {
 		}
 	}
 	return func() (config.Config, error) {
-		cfg, err := config.New(given.Arch, given.Preset)
-		if err != nil {
-			return cfg, err
-		}
-		settings := cfg.Settings()
-		for i, s := range given.Settings() {
-			if !flags.Changed(s.Name) {
-				continue
+		values := map[string]string{}
+		for _, s := range given.Settings() {
+			if flags.Changed(s.Name) {
+				values[s.Name] = fmt.Sprint(s.Value)
 			}
-			if err := s.AppliesTo(cfg.Arch); err != nil {
-				return cfg, err
-			}
-			settings[i].Value.Set(s.Value)
 		}
-		return cfg, cfg.Check()
+		return config.Parse(values)
 	}
 }
 
 // applyConfigFile sets the flags that a YAML file names, unless the command line has.
 func applyConfigFile(flags *pflag.FlagSet, path string) error {
-	f, err := data.Open(path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
 	// Nodes keep values as typed, so that a file called 007 or no stays one.
 	var values map[string]yaml.Node
-	if err := yaml.NewDecoder(f).Decode(&values); err != nil && err != io.EOF {
-		return fmt.Errorf("%s: %s", path, oneLine(err))
+	if err := grid.DecodeYAML(path, &values); err != nil {
+		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		node := values[name]
@@ -76,5 +61,3 @@ func applyConfigFile(flags *pflag.FlagSet, path string) error {
 	}
 	return nil
 }
-
-func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }

@@ -67,7 +67,7 @@ func TestHeldOutFilesDoNotLeak(t *testing.T) {
 
 func TestEachSettingIsHonouredOrRefused(t *testing.T) {
 	changes := map[string]string{
-		"width": "24", "hidden": "24", "layers": "2", "heads": "1", "ensemble": "3", "epochs": "2", "batch-size": "7",
+		"rows": "30", "width": "24", "hidden": "24", "layers": "2", "heads": "1", "ensemble": "3", "epochs": "2", "batch-size": "7",
 		"learning-rate": "0.003", "schedule": "inverse-sqrt", "warmup": "0", "weight-decay": "0.5", "clip": "0.001", "dropout": "0.45",
 		"smoothing": "0.3", "invent": "1", "decompose": "false", "seed": "5", "precision": "bf16", "bucket": "true",
 	}

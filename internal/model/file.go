@@ -10,10 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/record"
 	"github.com/flexion/flexion/pipeline/tensorfile"
 	"github.com/flexion/flexion/pipeline/vocab"
 	"github.com/flexion/flexion/torch"
@@ -21,9 +20,6 @@ import (
 
 // FileName is a model's name in its run's folder.
 const FileName = "model.safetensors"
-
-// Format is the version of model files, checkpoints and results.
-const Format = 1
 
 const formatKey = "flexion_format"
 
@@ -119,7 +115,7 @@ func unusable(path string, cause error) error {
 
 // WriteTensors writes a safetensors file whose metadata holds the format and, as JSON, each value.
 func WriteTensors(path string, weights Weights, values map[string]any) error {
-	file := tensorfile.File{Tensors: weights, Metadata: map[string]string{formatKey: fmt.Sprint(Format)}}
+	file := tensorfile.File{Tensors: weights, Metadata: map[string]string{formatKey: fmt.Sprint(record.Format)}}
 	for key, value := range values {
 		text, err := json.Marshal(value)
 		if err != nil {
@@ -127,7 +123,7 @@ func WriteTensors(path string, weights Weights, values map[string]any) error {
 		}
 		file.Metadata[key] = string(text)
 	}
-	return WriteFile(path, func(w io.Writer) error { return tensorfile.Write(w, file) })
+	return data.WriteFile(path, func(w io.Writer) error { return tensorfile.Write(w, file) })
 }
 
 // ReadTensors reads what WriteTensors wrote, filling in the values that are pointed to.
@@ -146,11 +142,11 @@ func ReadTensors(path string, values map[string]any) (Weights, error) {
 		return nil, unusable(path, err)
 	}
 	switch format := file.Metadata[formatKey]; format {
-	case fmt.Sprint(Format):
+	case fmt.Sprint(record.Format):
 	case "":
 		return nil, unusable(path, errors.New("it is not a Flexion file"))
 	default:
-		return nil, unusable(path, fmt.Errorf("it has format %q, and this Flexion reads up to %d; upgrade it", format, Format))
+		return nil, unusable(path, fmt.Errorf("it has format %q, and this Flexion reads up to %d; upgrade it", format, record.Format))
 	}
 	for key, value := range values {
 		if json.Unmarshal([]byte(file.Metadata[key]), value) != nil {
@@ -158,17 +154,4 @@ func ReadTensors(path string, values map[string]any) (Weights, error) {
 		}
 	}
 	return file.Tensors, nil
-}
-
-// WriteFile replaces the file at path with what write produces, or leaves it as it was.
-func WriteFile(path string, write func(io.Writer) error) error {
-	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = pending.Cleanup() }()
-	if err := write(pending); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return pending.CloseAtomicallyReplace()
 }

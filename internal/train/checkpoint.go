@@ -9,18 +9,20 @@ import (
 
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/nn"
+	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/pipeline/record"
 	"github.com/flexion/flexion/torch"
 )
 
 // state is how far a run has come. The schedule, the order of the data and all random numbers
 // follow from a member's step.
 type state struct {
-	Identity  identity      `json:"identity"`
-	Members   []memberState `json:"members"`
-	History   []epochRecord `json:"history"`
-	BestEpoch int           `json:"best_epoch"` // 0 until dev is scored
-	Seconds   float64       `json:"seconds"`    // spent on the epoch under way
+	Identity  config.Identity `json:"identity"`
+	Members   []memberState   `json:"members"`
+	History   []record.Epoch  `json:"history"`
+	BestEpoch int             `json:"best_epoch"` // 0 until dev is scored
+	Seconds   float64         `json:"seconds"`    // spent on the epoch under way
 }
 
 type memberState struct {
@@ -30,18 +32,10 @@ type memberState struct {
 	Optimizer nn.OptimizerState `json:"optimizer"`
 }
 
-type epochRecord struct {
-	Step    int             `json:"step"`
-	Rate    float64         `json:"rate"`
-	Loss    float64         `json:"loss"`
-	Seconds float64         `json:"seconds"`
-	Dev     *metrics.Scores `json:"dev,omitempty"`
-}
-
 func (s state) latestDev() *metrics.Scores {
-	for _, record := range slices.Backward(s.History) {
-		if record.Dev != nil {
-			return record.Dev
+	for _, epoch := range slices.Backward(s.History) {
+		if epoch.Dev != nil {
+			return epoch.Dev
 		}
 	}
 	return nil
@@ -65,7 +59,7 @@ func (t *trainer) save(out *folder) error {
 	if err != nil {
 		return err
 	}
-	return model.WriteTensors(out.path(checkpointName), tensors, map[string]any{"state": t.state})
+	return model.WriteTensors(out.path(record.CheckpointName), tensors, map[string]any{"state": t.state})
 }
 
 // load carries on from the checkpoint at path, if it is of this run.
@@ -75,7 +69,7 @@ func (t *trainer) load(path string) error {
 	if err != nil {
 		return err
 	}
-	if changed := saved.Identity.differences(t.identity); len(changed) > 0 || len(saved.Members) != len(t.optimizers) {
+	if changed := saved.Identity.Differences(t.identity); len(changed) > 0 || len(saved.Members) != len(t.optimizers) {
 		return fmt.Errorf("%s: this unfinished run differs in %s", path, strings.Join(changed, ", "))
 	}
 	for name, tensor := range tensors {

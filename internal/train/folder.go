@@ -1,32 +1,29 @@
 package train
 
 import (
-	"encoding/csv"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 
 	"github.com/gofrs/flock"
 
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/record"
 )
 
-// The files of a run's folder, beside the model.
 const (
-	resultName     = "result.json" // written last: a run is finished when it exists
-	metricsName    = "metrics.csv"
-	checkpointName = "checkpoint.safetensors"
-	lockName       = ".lock"
-	stagingName    = ".finishing" // exists while the outputs are being put in place
+	lockName    = ".lock"
+	stagingName = ".finishing" // exists while the outputs are being put in place
 )
 
-var outputNames = []string{resultName, model.FileName, metricsName, "dev.tsv", "test.tsv"}
+// outputNames are put in place from the last to the first.
+var outputNames = []string{record.ResultName, model.FileName, record.MetricsName, record.ErrorsName, "dev.tsv", "test.tsv"}
 
 // folder is a run's folder, held by this process alone.
 type folder struct {
@@ -36,10 +33,7 @@ type folder struct {
 
 func (f *folder) path(names ...string) string { return filepath.Join(f.dir, filepath.Join(names...)) }
 
-func (f *folder) has(name string) bool {
-	_, err := os.Lstat(f.path(name))
-	return err == nil
-}
+func (f *folder) has(name string) bool { return record.Exists(f.path(name)) }
 
 // claim locks dir for a run that may write there.
 func claim(dir string, overwrite bool) (*folder, error) {
@@ -59,14 +53,19 @@ func claim(dir string, overwrite bool) (*folder, error) {
 		f.release()
 		return nil, err
 	}
+	// A process that was killed while saving leaves a part of a checkpoint.
+	parts, _ := fs.Glob(os.DirFS(dir), "."+record.CheckpointName+"*")
+	for _, name := range parts {
+		os.RemoveAll(f.path(name))
+	}
 	return f, nil
 }
 
 func (f *folder) checkFree(overwrite bool) error {
 	switch {
-	case f.has(resultName) && !overwrite:
+	case f.has(record.ResultName) && !overwrite:
 		return fmt.Errorf("%s: holds a finished run; choose another --out, or replace it with --overwrite", f.dir)
-	case f.has(resultName), f.has(stagingName):
+	case f.has(record.ResultName), f.has(stagingName):
 		return nil
 	}
 	// Without a run here, a dev.tsv is the user's own data, which not even --overwrite may replace.
@@ -81,44 +80,41 @@ func (f *folder) checkFree(overwrite bool) error {
 func (f *folder) release() { _ = f.lock.Unlock() }
 
 // commit writes the outputs aside, then moves them in. A run being replaced stays whole until then.
-func (f *folder) commit(m *model.Model, history []epochRecord, s splits, predicted map[string][]string, result *Result) error {
+func (f *folder) commit(m *model.Model, history []record.Epoch, s data.Splits, predicted map[string][]string, result *record.Result) error {
+	staged := func(name string) string { return f.path(stagingName, name) }
 	if err := os.MkdirAll(f.path(stagingName), 0o777); err != nil {
 		return err
 	}
-	if err := m.Save(f.path(stagingName, model.FileName)); err != nil {
-		return err
+	for _, name := range outputNames { // of an earlier attempt
+		os.RemoveAll(staged(name))
 	}
-	files := map[string]func(io.Writer) error{
-		metricsName: func(w io.Writer) error { return writeMetrics(w, history) },
-		resultName:  func(w io.Writer) error { return writeResult(w, result) },
+	errs := []error{
+		m.Save(staged(model.FileName)), record.WriteJSON(staged(record.ResultName), result),
+		data.WriteFile(staged(record.MetricsName), func(w io.Writer) error { return record.WriteEpochs(w, history) }),
 	}
-	for name, table := range s.heldOut() {
-		files[name+".tsv"] = func(w io.Writer) error { return writePredictions(w, table, predicted[name]) }
-	}
-	for name, write := range files {
-		if err := model.WriteFile(f.path(stagingName, name), write); err != nil {
-			return err
+	for name, table := range s.HeldOut() {
+		errs = append(errs, data.WriteFile(staged(name+".tsv"), func(w io.Writer) error { return writePredictions(w, table, predicted[name]) }))
+		// Errors are read to make decisions, so they come from test only if there is no dev.
+		if !table.Covered() && (table == s.Dev || s.Dev == nil) {
+			errs = append(errs, record.WriteJSON(staged(record.ErrorsName), record.Analyse(name, s.Train, table, predicted[name])))
 		}
+	}
+	if err := cmp.Or(errs...); err != nil {
+		return err
 	}
 	for _, name := range outputNames {
 		if err := os.Remove(f.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	for i := len(outputNames) - 1; i >= 0; i-- {
-		if name := outputNames[i]; files[name] != nil || name == model.FileName {
-			if err := os.Rename(f.path(stagingName, name), f.path(name)); err != nil {
+	for _, name := range slices.Backward(outputNames) {
+		if record.Exists(staged(name)) {
+			if err := os.Rename(staged(name), f.path(name)); err != nil {
 				return err
 			}
 		}
 	}
-	return errors.Join(os.RemoveAll(f.path(checkpointName)), os.RemoveAll(f.path(stagingName)))
-}
-
-func writeResult(w io.Writer, result *Result) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
+	return errors.Join(os.RemoveAll(f.path(record.CheckpointName)), os.RemoveAll(f.path(stagingName)))
 }
 
 func writePredictions(w io.Writer, table *data.Table, forms []string) error {
@@ -129,17 +125,4 @@ func writePredictions(w io.Writer, table *data.Table, forms []string) error {
 		writer.Write(row, forms[i])
 	}
 	return writer.Flush()
-}
-
-func writeMetrics(w io.Writer, history []epochRecord) error {
-	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
-	rows := [][]string{{"stage", "epoch", "step", "rate", "inflection_loss", "seconds", "dev_accuracy", "dev_edit_distance"}}
-	for i, r := range history {
-		accuracy, distance := "", ""
-		if r.Dev != nil {
-			accuracy, distance = number(r.Dev.Accuracy), number(r.Dev.EditDistance)
-		}
-		rows = append(rows, []string{"supervised", strconv.Itoa(i + 1), strconv.Itoa(r.Step), number(r.Rate), number(r.Loss), number(r.Seconds), accuracy, distance})
-	}
-	return csv.NewWriter(w).WriteAll(rows)
 }

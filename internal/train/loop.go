@@ -10,13 +10,12 @@ import (
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/nn"
 	"github.com/flexion/flexion/pipeline/augment"
+	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/pipeline/record"
 	"github.com/flexion/flexion/torch"
 )
-
-// checkpointEvery bounds the work that a killed run loses.
-const checkpointEvery = time.Minute
 
 // trainer takes all members through each epoch side by side.
 type trainer struct {
@@ -27,18 +26,22 @@ type trainer struct {
 	dev        *data.Table
 	perEpoch   int           // updates
 	turns      chan struct{} // holds a token for each job that is running
-	identity   identity
+	identity   config.Identity
 
 	state state
 	best  model.Weights // those of state.BestEpoch, unless that is the last epoch
 }
 
-func newTrainer(m *model.Model, splits splits, h hardware, id identity) (*trainer, error) {
+func newTrainer(m *model.Model, splits data.Splits, h hardware) (*trainer, error) {
 	t := &trainer{
-		hardware: h, model: m, dev: splits.dev, identity: id,
-		inventor: augment.NewInventor(m.Vocab.Examples(splits.train.Rows)),
-		perEpoch: (len(splits.train.Rows) + m.Config.BatchSize - 1) / m.Config.BatchSize,
+		hardware: h, model: m, dev: splits.Dev, identity: m.Config.Identity(),
+		inventor: augment.NewInventor(m.Vocab.Examples(splits.Train.Rows)),
+		perEpoch: (len(splits.Train.Rows) + m.Config.BatchSize - 1) / m.Config.BatchSize,
 		turns:    make(chan struct{}, h.threads),
+	}
+	t.identity["the train file"] = splits.Train.Fingerprint()
+	if t.dev != nil {
+		t.identity["the dev file"] = t.dev.Fingerprint()
 	}
 	return t, t.reset()
 }
@@ -82,7 +85,7 @@ func (t *trainer) random(member, purpose, index, part int) *rand.Rand {
 }
 
 // fit trains to the last epoch, and leaves the model with the weights that were best on dev.
-func (t *trainer) fit(ctx context.Context, out *folder, report func(Progress)) error {
+func (t *trainer) fit(ctx context.Context, out *folder, o Options) error {
 	epochs, first := t.model.Config.Epochs, len(t.state.History)
 	started, saved := time.Now(), time.Now()
 	for epoch := first + 1; epoch <= epochs; epoch++ {
@@ -91,14 +94,14 @@ func (t *trainer) fit(ctx context.Context, out *folder, report func(Progress)) e
 		} else if err != nil {
 			return err
 		}
-		if time.Since(saved) > checkpointEvery {
+		if time.Since(saved) > cmp.Or(o.CheckpointEvery, time.Minute) {
 			if err := t.save(out); err != nil {
 				return err
 			}
 			saved = time.Now()
 		}
 		left := time.Since(started) / time.Duration(epoch-first) * time.Duration(epochs-epoch)
-		report(Progress{epoch, epochs, t.state.History[epoch-1].Loss, t.state.latestDev(), left})
+		o.Progress(Progress{epoch, epochs, t.state.History[epoch-1].Loss, t.state.latestDev(), left})
 	}
 	if t.best == nil {
 		return nil
@@ -115,18 +118,18 @@ func (t *trainer) epoch(ctx context.Context, epoch int) error {
 		return err
 	}
 	cfg, step := t.model.Config, epoch*t.perEpoch
-	record := epochRecord{Step: step, Rate: nn.Rate(cfg, step, cfg.Epochs*t.perEpoch), Seconds: t.state.Seconds}
+	row := record.Epoch{Step: step, Rate: nn.Rate(cfg, step, cfg.Epochs*t.perEpoch), Seconds: t.state.Seconds}
 	if t.dev != nil && (epoch == cfg.Epochs || cfg.EvalEvery > 0 && epoch%cfg.EvalEvery == 0) {
-		if record.Dev, err = t.evaluate(ctx, epoch); err != nil {
+		if row.Dev, err = t.evaluate(ctx, epoch); err != nil {
 			return err
 		}
 	}
 	for i := range t.state.Members {
 		member := &t.state.Members[i]
-		record.Loss += member.Loss / float64(member.Targets*cfg.Ensemble)
+		row.Loss += member.Loss / float64(member.Targets*cfg.Ensemble)
 		member.Loss, member.Targets = 0, 0
 	}
-	t.state.History, t.state.Seconds = append(t.state.History, record), 0
+	t.state.History, t.state.Seconds = append(t.state.History, row), 0
 	return nil
 }
 

@@ -2,8 +2,6 @@ package train
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -12,36 +10,8 @@ import (
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/pipeline/record"
 )
-
-// Result is the content of result.json.
-type Result struct {
-	Format int             `json:"format"`
-	Dev    *metrics.Scores `json:"dev"`  // nil without a dev file
-	Test   *metrics.Scores `json:"test"` // nil without a test file, or if it has no forms
-
-	Calibration *metrics.Calibration `json:"dev_calibration,omitempty"`
-
-	TrainSeconds    float64 `json:"train_seconds"`     // without evaluation
-	SecondsPerEpoch float64 `json:"seconds_per_epoch"` // median, without evaluation
-	BestEpoch       int     `json:"best_epoch"`        // whose weights were kept
-	Parameters      int     `json:"parameters"`
-
-	Config    config.Config       `json:"config"`
-	Data      map[string]DataFile `json:"data"`
-	Versions  map[string]string   `json:"versions"`
-	Device    string              `json:"device"`
-	Precision string              `json:"precision"`
-	Threads   int                 `json:"threads"`
-}
-
-// DataFile identifies an input.
-type DataFile struct {
-	Path    string `json:"path"`
-	SHA256  string `json:"sha256"`
-	Rows    int    `json:"rows"`
-	Columns string `json:"columns"`
-}
 
 // Version returns Flexion's version as the Go toolchain recorded it.
 func Version() string {
@@ -56,23 +26,25 @@ func Version() string {
 	return "(devel)"
 }
 
-func newResult(cfg config.Config, s splits) *Result {
-	describe := func(t *data.Table) DataFile { return DataFile{t.Name, t.SHA256, len(t.Rows), t.Layout.String()} }
-	r := &Result{
-		Format: model.Format, Config: cfg, Data: map[string]DataFile{"train": describe(s.train)},
+func newResult(cfg config.Config, s data.Splits) *record.Result {
+	describe := func(t *data.Table) record.DataFile {
+		return record.DataFile{Path: t.Name, SHA256: t.SHA256, Rows: len(t.Rows), Columns: t.Layout.String()}
+	}
+	r := &record.Result{
+		Format: record.Format, Config: cfg, Data: map[string]record.DataFile{"train": describe(s.Train)},
 		Versions: map[string]string{"flexion": Version(), "go": runtime.Version()},
 	}
-	for name, table := range s.heldOut() {
+	for name, table := range s.HeldOut() {
 		r.Data[name] = describe(table)
 	}
 	return r
 }
 
-func (r *Result) recordTraining(m *model.Model, s state) {
+func recordTraining(r *record.Result, m *model.Model, s state) {
 	var seconds []float64
-	for _, record := range s.History {
-		seconds = append(seconds, record.Seconds)
-		r.TrainSeconds += record.Seconds
+	for _, epoch := range s.History {
+		seconds = append(seconds, epoch.Seconds)
+		r.TrainSeconds += epoch.Seconds
 	}
 	slices.Sort(seconds)
 	n := len(seconds)
@@ -80,28 +52,19 @@ func (r *Result) recordTraining(m *model.Model, s state) {
 	r.BestEpoch, r.Parameters = cmp.Or(s.BestEpoch, n), m.Parameters()
 }
 
-// identity is what must not change for a run to resume. The hardware may: a pre-empted job can
-// land on another node.
-type identity map[string]string
-
-func (r *Result) identity() identity {
-	id := identity{}
-	for _, setting := range r.Config.Settings() {
-		// Zero values are left out, so that a setting added later does not orphan a checkpoint.
-		if !setting.Value.IsZero() && setting.Name != "threads" && setting.Name != "device" {
-			id["--"+setting.Name] = fmt.Sprint(setting.Value)
-		}
+// score returns nil if there is no table, or it has no gold forms.
+func score(table *data.Table, predicted []string) *metrics.Scores {
+	if table == nil || table.Covered() {
+		return nil
 	}
-	for _, name := range []string{"train", "dev"} {
-		if file, ok := r.Data[name]; ok {
-			id["the "+name+" file"] = file.SHA256 + " " + file.Columns
-		}
-	}
-	return id
+	scores := metrics.Score(table.Forms(), predicted, table.Layout.Symbols)
+	return &scores
 }
 
-func (id identity) differences(other identity) []string {
-	names := slices.Concat(slices.Collect(maps.Keys(id)), slices.Collect(maps.Keys(other)))
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return id[name] == other[name] })
+func calibration(table *data.Table, predictions []model.Prediction) *metrics.Calibration {
+	confidence, right := make([]float64, len(predictions)), make([]bool, len(predictions))
+	for i, p := range predictions {
+		confidence[i], right[i] = p.Candidates[0].Probability, p.Candidates[0].Form == table.Rows[i].Form
+	}
+	return metrics.Calibrate(confidence, right)
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/pipeline/record"
+	"github.com/flexion/flexion/pipeline/sample"
 	"github.com/flexion/flexion/torch"
 )
 
@@ -28,6 +30,8 @@ type Options struct {
 
 	Out       string // the run's folder
 	Overwrite bool   // replace a finished run, or an unfinished one with other settings
+	// CheckpointEvery bounds the work that a killed run loses, to that time and an epoch; 0 is a minute.
+	CheckpointEvery time.Duration
 
 	Note     func(string)   // if set, receives messages for the user
 	Progress func(Progress) // if set, is called after each epoch
@@ -43,7 +47,7 @@ type Progress struct {
 
 // Run trains, selects on dev, scores, and writes the run's folder. If ctx ends first, it saves a
 // checkpoint, from which the same options carry on.
-func Run(ctx context.Context, o Options) (*Result, error) {
+func Run(ctx context.Context, o Options) (*record.Result, error) {
 	if err := o.Config.Check(); err != nil {
 		return nil, err
 	}
@@ -53,11 +57,17 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	if o.Progress == nil {
 		o.Progress = func(Progress) {}
 	}
-	splits, err := readSplits(o)
+	splits, err := sample.Choose(o.Example, data.Files{Train: o.Train, Dev: o.Dev, Test: o.Test}).Read(o.Columns)
+	if err == nil && o.Config.Rows > 0 {
+		err = splits.Train.Draw(o.Config.Rows)
+	}
 	if err != nil {
 		return nil, err
 	}
-	o.Config = o.Config.Fit(len(splits.train.Rows), splits.train.Layout.Has(data.Phones))
+	for _, note := range splits.Notes {
+		o.Note(note)
+	}
+	o.Config = o.Config.Fit(len(splits.Train.Rows), splits.Train.Layout.Has(data.Phones))
 	result := newResult(o.Config, splits)
 	hardware, err := chooseHardware(o.Config, result)
 	if err != nil {
@@ -70,13 +80,13 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	defer out.release()
 
 	started := time.Now()
-	m := model.New(o.Config, splits.train, hardware.device)
+	m := model.New(o.Config, splits.Train, hardware.device)
 	defer m.Free()
 	if m.Rules != nil {
 		result.TrainSeconds = time.Since(started).Seconds()
 		return result, finish(ctx, m, state{}, splits, out, result, o.Note)
 	}
-	t, err := newTrainer(m, splits, hardware, result.identity())
+	t, err := newTrainer(m, splits, hardware)
 	if err != nil {
 		return nil, err
 	}
@@ -84,16 +94,16 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	if err := resume(t, out, o); err != nil {
 		return nil, err
 	}
-	if err := t.fit(ctx, out, o.Progress); err != nil {
+	if err := t.fit(ctx, out, o); err != nil {
 		return nil, err
 	}
-	result.recordTraining(m, t.state)
+	recordTraining(result, m, t.state)
 	// All that is left is scoring, which is not worth losing the last epochs for.
 	return result, finish(context.WithoutCancel(ctx), m, t.state, splits, out, result, o.Note)
 }
 
 func resume(t *trainer, out *folder, o Options) error {
-	path := out.path(checkpointName)
+	path := out.path(record.CheckpointName)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -116,7 +126,7 @@ type hardware struct {
 	threads int
 }
 
-func chooseHardware(cfg config.Config, result *Result) (h hardware, err error) {
+func chooseHardware(cfg config.Config, result *record.Result) (h hardware, err error) {
 	if cfg.Arch == config.Rules { // It needs no libtorch.
 		result.Device, result.Threads = torch.CPU.String(), 1
 		return h, nil
@@ -141,9 +151,9 @@ func chooseHardware(cfg config.Config, result *Result) (h hardware, err error) {
 }
 
 // finish scores the model and writes the run's files.
-func finish(ctx context.Context, m *model.Model, s state, splits splits, out *folder, result *Result, note func(string)) error {
+func finish(ctx context.Context, m *model.Model, s state, splits data.Splits, out *folder, result *record.Result, note func(string)) error {
 	predicted := map[string][]string{}
-	for name, table := range splits.heldOut() {
+	for name, table := range splits.HeldOut() {
 		predictions, err := m.Predict(ctx, table.Rows, model.Options{Threads: result.Threads})
 		if err != nil {
 			return err
@@ -154,27 +164,10 @@ func finish(ctx context.Context, m *model.Model, s state, splits splits, out *fo
 			note(text)
 		}
 		predicted[name] = model.Forms(predictions)
-		if table == splits.dev && m.Rules == nil {
+		if table == splits.Dev && m.Rules == nil {
 			result.Calibration = calibration(table, predictions)
 		}
 	}
-	result.Dev, result.Test = score(splits.dev, predicted["dev"]), score(splits.test, predicted["test"])
+	result.Dev, result.Test = score(splits.Dev, predicted["dev"]), score(splits.Test, predicted["test"])
 	return out.commit(m, s.History, splits, predicted, result)
-}
-
-// score returns nil if there is no table, or it has no gold forms.
-func score(table *data.Table, predicted []string) *metrics.Scores {
-	if table == nil || table.Covered() {
-		return nil
-	}
-	scores := metrics.Score(table.Forms(), predicted, table.Layout.Symbols)
-	return &scores
-}
-
-func calibration(table *data.Table, predictions []model.Prediction) *metrics.Calibration {
-	confidence, right := make([]float64, len(predictions)), make([]bool, len(predictions))
-	for i, p := range predictions {
-		confidence[i], right[i] = p.Candidates[0].Probability, p.Candidates[0].Form == table.Rows[i].Form
-	}
-	return metrics.Calibrate(confidence, right)
 }

@@ -18,6 +18,7 @@ import (
 type Config struct {
 	Preset string `json:"preset,omitempty" help:"a recipe: wu2021 or transformer-small; other flags override it"`
 	Arch   string `json:"arch" help:"architecture: lattice (the default), transformer or rules"`
+	Rows   int    `json:"rows,omitempty" range:"0 1e9" help:"train on this many rows, the same random draw for every seed; 0 for all"`
 
 	Width    int `json:"width,omitempty" for:"neural" range:"4 4096" help:"size of embeddings, and of a transformer's layers"`
 	Hidden   int `json:"hidden,omitempty" for:"neural" range:"4 16384" help:"size of a transformer's feed-forward layers, or of the lattice model's LSTMs"`

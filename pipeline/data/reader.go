@@ -1,10 +1,8 @@
 package data
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 )
@@ -242,12 +240,4 @@ func (r *Reader) Read() (Row, error) {
 		return Row{}, r.lines.errorf(next.number, "%w", err)
 	}
 	return row, nil
-}
-
-// cause drops the operation and path from a file error, for a message that names the file itself.
-func cause(err error) error {
-	if path, ok := errors.AsType[*fs.PathError](err); ok {
-		return path.Err
-	}
-	return err
 }

@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"os"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -15,15 +15,6 @@ type Table struct {
 	Rows   []Row
 	Notes  []string // what was passed over, to tell the user
 	SHA256 string   // of the file's bytes
-}
-
-// Open opens a file, with an error that begins with its path.
-func Open(path string) (*os.File, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, cause(err))
-	}
-	return f, nil
 }
 
 // ReadFile reads the table at path.
@@ -102,4 +93,21 @@ func (t *Table) Overlap(other *Table) (rows, lemmas int) {
 		}
 	}
 	return rows, lemmas
+}
+
+// Fingerprint changes when the file does, or the way it is read.
+func (t *Table) Fingerprint() string { return t.SHA256 + " " + t.Layout.String() }
+
+// Draw keeps n rows at random, in their order. The draw is always the same, and holds each smaller one.
+func (t *Table) Draw(n int) error {
+	if n > len(t.Rows) {
+		return fmt.Errorf("%s: has %d rows, fewer than the %d asked for", t.Name, len(t.Rows), n)
+	}
+	chosen, rows := rand.New(rand.NewPCG(1, 1)).Perm(len(t.Rows))[:n], make([]Row, n)
+	slices.Sort(chosen)
+	for i, from := range chosen {
+		rows[i] = t.Rows[from]
+	}
+	t.Rows = rows
+	return nil
 }

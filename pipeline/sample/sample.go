@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+
+	"github.com/flexion/flexion/pipeline/data"
 )
 
 // nouns are regular: suffixes follow vowel harmony, and a final p, ç, t or k softens before a
@@ -20,6 +22,17 @@ var nouns = strings.Fields(`
 	araba baba anne dede kedi gemi köprü ütü kutu kuzu boru soru pencere bahçe tepe dere ada ova
 	tarla çanta şapka perde iğne türkü sürü koku korku yazı arı ayı keçi tilki komşu öğrenci
 	sandalye yumurta çorba kaya gece ülke para lamba fırın kemer tavan kazan yorgan sabun odun`)
+
+// Choose returns the sample if it is wanted, else the other files.
+func Choose(wanted bool, other data.Files) data.Files {
+	if !wanted {
+		return other
+	}
+	f := data.Files{Train: "example.train", Dev: "example.dev", Test: "example.test"}
+	train, dev, test := Files()
+	f.Texts = map[string]string{f.Train: train, f.Dev: dev, f.Test: test}
+	return f
+}
 
 // Files returns the training, dev and test files, as lemma, tags and form. They share no lemma.
 func Files() (train, dev, test string) {

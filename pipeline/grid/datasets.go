@@ -1,0 +1,96 @@
+package grid
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/sample"
+)
+
+const placeholder = "{name}"
+
+// dataset is a set of files that have been read and found sound.
+type dataset struct {
+	name     string
+	flags    map[string]string
+	identity config.Identity
+	rows     int // in the training file
+}
+
+// names lists the datasets that an entry stands for.
+func (e datasetEntry) names(root string) ([]string, error) {
+	patterned := strings.Contains(e.Train, placeholder)
+	switch {
+	case e.Example && e.Train+e.Dev+e.Test+e.Columns != "":
+		return nil, errors.New("the example dataset brings its own files")
+	case !e.Example && e.Dev+e.Test == "" || !e.Example && e.Train == "":
+		return nil, errors.New("a dataset needs a train file, and a dev or test file to score")
+	case patterned && e.Name != "" || !patterned && e.Names != nil:
+		return nil, fmt.Errorf("%s: give names with a path that holds %s, and name with one that does not", e.Train, placeholder)
+	case e.Example:
+		return []string{cmp.Or(e.Name, "example")}, nil
+	case !patterned:
+		return []string{cmp.Or(e.Name, strings.TrimSuffix(filepath.Base(e.Train), filepath.Ext(e.Train)))}, nil
+	case e.Names != nil:
+		return e.Names, nil
+	}
+	path := resolve(root, e.Train)
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path)
+	matches, _ := filepath.Glob(strings.ReplaceAll(literal, placeholder, "*"))
+	finder := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(path), regexp.QuoteMeta(placeholder), `([^/.][^/]*)`) + "$")
+	var names []string
+	for _, match := range matches {
+		if found := finder.FindStringSubmatch(match); found != nil && strings.ReplaceAll(path, placeholder, found[1]) == match {
+			names = append(names, found[1])
+		}
+	}
+	if names == nil {
+		return nil, fmt.Errorf("no file matches %s", path)
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+func resolve(root, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(root, path)
+}
+
+func (e datasetEntry) open(root, name string) (dataset, error) {
+	d := dataset{name: name, flags: map[string]string{}}
+	for flag, path := range map[string]string{"train": e.Train, "dev": e.Dev, "test": e.Test} {
+		if path != "" {
+			d.flags[flag] = resolve(root, strings.ReplaceAll(path, placeholder, name))
+		}
+	}
+	if e.Columns != "" {
+		d.flags["columns"] = e.Columns
+	}
+	if e.Example {
+		d.flags["example"] = "true"
+	}
+	return d, d.read()
+}
+
+// read checks the files as training will, so that a bad one is refused before anything runs.
+func (d *dataset) read() error {
+	files := sample.Choose(d.flags["example"] != "", data.Files{Train: d.flags["train"], Dev: d.flags["dev"], Test: d.flags["test"]})
+	splits, err := files.Read(d.flags["columns"])
+	if err != nil {
+		return err
+	}
+	d.rows, d.identity = len(splits.Train.Rows), config.Identity{"the train file": splits.Train.Fingerprint()}
+	for name, table := range splits.HeldOut() {
+		d.identity["the "+name+" file"] = table.Fingerprint()
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package record
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/metrics"
+)
+
+// Epoch is a row of metrics.csv.
+type Epoch struct {
+	Step    int             `json:"step"`
+	Rate    float64         `json:"rate"`
+	Loss    float64         `json:"loss"`
+	Seconds float64         `json:"seconds"`
+	Dev     *metrics.Scores `json:"dev,omitempty"`
+}
+
+// The columns of metrics.csv that reports draw.
+const (
+	EpochColumn    = "epoch"
+	LossColumn     = "inflection_loss"
+	AccuracyColumn = "dev_accuracy"
+)
+
+// WriteEpochs writes metrics.csv.
+func WriteEpochs(w io.Writer, history []Epoch) error {
+	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
+	rows := [][]string{{"stage", EpochColumn, "step", "rate", LossColumn, "seconds", AccuracyColumn, "dev_edit_distance"}}
+	for i, r := range history {
+		accuracy, distance := "", ""
+		if r.Dev != nil {
+			accuracy, distance = number(r.Dev.Accuracy), number(r.Dev.EditDistance)
+		}
+		rows = append(rows, []string{"supervised", strconv.Itoa(i + 1), strconv.Itoa(r.Step), number(r.Rate), number(r.Loss), number(r.Seconds), accuracy, distance})
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// ReadColumns reads a metrics.csv into columns by name. A cell that is no number is NaN.
+func ReadColumns(path string) (map[string][]float64, error) {
+	f, err := data.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	rows, err := csv.NewReader(f).ReadAll()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	columns := map[string][]float64{}
+	for i := 1; i < len(rows); i++ {
+		for j, name := range rows[0] {
+			x, err := strconv.ParseFloat(rows[i][j], 64)
+			if err != nil {
+				x = math.NaN()
+			}
+			columns[name] = append(columns[name], x)
+		}
+	}
+	return columns, nil
+}

@@ -1,0 +1,62 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/flexion/flexion/pipeline/grid"
+)
+
+// CSV writes a row for each figure of all the tables, for programs to read.
+func (r *Report) CSV() ([]byte, error) {
+	rows := [][]string{{"size", "dataset", "variant", "split", strings.ReplaceAll(r.metric(), " ", "_"), "deviation", "seeds", "datasets", "p", "status"}}
+	written := map[[4]string]bool{} // Sections can overlap.
+	for _, s := range r.sections() {
+		size := grid.SizeName(s.size)
+		for _, sys := range s.systems {
+			for _, split := range r.splitsOf(sys) {
+				add := func(name string, figure score, datasets int, p string) {
+					cells := []string{size, inert(name), inert(sys.name), split, "", "", "", strconv.Itoa(datasets), p, strings.Replace(figure.mark, unscored, "unscored", 1)}
+					if figure.mark == "" {
+						cells[4], cells[5], cells[6], cells[9] = number(figure.mean()), number(figure.deviation()), strconv.Itoa(len(figure.values)), "done"
+					}
+					rows = append(rows, cells)
+				}
+				for _, dataset := range s.datasets {
+					if k := [4]string{size, dataset, sys.name, split}; !written[k] && !r.Summary {
+						written[k] = true
+						add(dataset, r.score(sys, dataset, s.size, split), 1, "")
+					}
+				}
+				text := ""
+				if p, ok := r.significance(sys, s.datasets, s.size, split); ok {
+					text = number(p)
+				}
+				if len(s.datasets) > 1 || r.Summary {
+					add("average", r.average(sys, s.datasets, s.size, split), len(s.datasets), text)
+				}
+			}
+		}
+	}
+	var out bytes.Buffer
+	err := csv.NewWriter(&out).WriteAll(rows)
+	return out.Bytes(), err
+}
+
+func number(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return strconv.FormatFloat(x, 'g', 6, 64)
+}
+
+// inert keeps a spreadsheet from taking a name for a formula.
+func inert(name string) string {
+	if strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 {
+		return "'" + name
+	}
+	return name
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/plotter"
+
+	"github.com/flexion/flexion/pipeline/grid"
+	"github.com/flexion/flexion/pipeline/record"
+)
+
+// figure is a panel for each dataset, with a line for each variant.
+type figure struct {
+	name, title string // of its files, and on the page
+	xLabel      string
+	yLabel      string
+	logX, logY  bool
+	variants    []string
+	panels      []panel
+}
+
+type panel struct {
+	title string
+	lines []plotter.XYs // by variant; some may be empty
+}
+
+// add keeps a panel if it has a line to draw.
+func (f *figure) add(title string, line func(variant string) plotter.XYs) {
+	p := panel{title: title}
+	for _, variant := range f.variants {
+		p.lines = append(p.lines, line(variant))
+	}
+	if slices.ContainsFunc(p.lines, func(l plotter.XYs) bool { return len(l) > 1 }) {
+		f.panels = append(f.panels, p)
+	}
+}
+
+// figures returns those that there is something to draw for. Each point is a mean over all seeds.
+func (r *Report) figures() ([]*figure, error) {
+	split, variants := r.Splits[len(r.Splits)-1], r.plan.Variants
+	loss := &figure{name: "training-loss", title: "Training loss", xLabel: "epoch", yLabel: "loss", logY: true, variants: variants}
+	dev := &figure{name: "training-dev", title: "Dev accuracy during training", xLabel: "epoch", yLabel: "dev accuracy", variants: variants}
+	learning := &figure{name: "learning-curves", title: "Learning curves", xLabel: "training rows", yLabel: split + " " + r.metric(), logX: true, variants: variants}
+	if len(r.plan.Datasets) > 1 {
+		learning.add("average", func(variant string) plotter.XYs { return r.learningCurve(variant, r.plan.Datasets, split) })
+	}
+	for _, dataset := range r.plan.Datasets {
+		histories := map[string][]map[string][]float64{}
+		for _, variant := range variants {
+			runs := r.runs[key{dataset, variant, r.largestSize()}]
+			if slices.ContainsFunc(runs, func(run run) bool { return run.state != grid.Done }) {
+				continue
+			}
+			for _, run := range runs {
+				columns, err := record.ReadColumns(r.folder.Path(run.Run, record.MetricsName))
+				if err != nil {
+					return nil, err
+				}
+				histories[variant] = append(histories[variant], columns)
+			}
+		}
+		loss.add(dataset, func(variant string) plotter.XYs {
+			return slices.DeleteFunc(meanCurve(histories[variant], record.LossColumn), func(p plotter.XY) bool { return p.Y <= 0 })
+		})
+		dev.add(dataset, func(variant string) plotter.XYs { return meanCurve(histories[variant], record.AccuracyColumn) })
+		learning.add(dataset, func(variant string) plotter.XYs { return r.learningCurve(variant, []string{dataset}, split) })
+	}
+	return slices.DeleteFunc([]*figure{learning, loss, dev}, func(f *figure) bool { return len(f.panels) == 0 }), nil
+}
+
+func meanCurve(histories []map[string][]float64, column string) (curve plotter.XYs) {
+	if len(histories) == 0 {
+		return nil
+	}
+	for i := range histories[0][column] {
+		y := 0.0
+		for _, history := range histories {
+			if i >= len(history[column]) {
+				return curve
+			}
+			y += history[column][i] / float64(len(histories))
+		}
+		if !math.IsNaN(y) && !math.IsInf(y, 0) {
+			curve = append(curve, plotter.XY{X: float64(i + 1), Y: y})
+		}
+	}
+	return curve
+}
+
+func (r *Report) learningCurve(variant string, datasets []string, split string) (curve plotter.XYs) {
+	for _, size := range r.plan.Sizes {
+		s := r.average(system{name: variant}, datasets, size, split)
+		if s.mark != "" {
+			continue
+		}
+		rows := 0.0
+		for _, dataset := range datasets {
+			rows += float64(r.runs[key{dataset, variant, size}][0].rows) / float64(len(datasets))
+		}
+		curve = append(curve, plotter.XY{X: max(rows, 1), Y: s.mean()})
+	}
+	slices.SortFunc(curve, func(a, b plotter.XY) int { return int(a.X - b.X) })
+	return curve
+}

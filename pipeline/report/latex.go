@@ -1,0 +1,67 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Braces keep a bracket from being read as an option, and hyphens and quotes from joining.
+var latexEscapes = strings.NewReplacer(
+	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "&", `\&`, "%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`,
+	"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
+	"[", "{[}", "]", "{]}", "*", "{*}", "--", "-{}-{}", "'", `\textquotesingle{}`, "`", `\textasciigrave{}`, "–", "--", "±", `$\pm$`,
+)
+
+const preamble = `\documentclass{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{booktabs,graphicx,iftex}
+\ifPDFTeX\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}\usepackage[T1]{fontenc}\fi
+% Shrinks a table that is wider or taller than the page.
+\newsavebox\fitted
+\newcommand\fit[1]{\sbox\fitted{#1}%
+  \ifdim\wd\fitted>\linewidth\sbox\fitted{\resizebox{\linewidth}{!}{\usebox\fitted}}\fi
+  \ifdim\dimexpr\ht\fitted+\dp\fitted>.9\textheight\sbox\fitted{\resizebox*{!}{.9\textheight}{\usebox\fitted}}\fi
+  \usebox\fitted}
+`
+
+// LaTeX writes a whole document, with the best dev scores underlined and the best test scores bold.
+func (r *Report) LaTeX() ([]byte, error) {
+	var body, out bytes.Buffer
+	for _, t := range r.tables() {
+		writeLaTeX(&body, t)
+	}
+	out.WriteString(preamble)
+	// pdfLaTeX stops at a character that it has no glyph for, so it gets the code point to show.
+	characters := slices.DeleteFunc([]rune(body.String()), func(c rune) bool { return c <= unicode.MaxASCII })
+	slices.Sort(characters)
+	for _, c := range slices.Compact(characters) {
+		fmt.Fprintf(&out, `\ifPDFTeX\ifcsname u8:\detokenize{%c}\endcsname\else\DeclareUnicodeCharacter{%04X}{[%U]}\fi\fi`+"\n", c, c, c)
+	}
+	fmt.Fprintf(&out, "\\begin{document}\n%s\\end{document}\n", &body)
+	return out.Bytes(), nil
+}
+
+func writeLaTeX(out *bytes.Buffer, t table) {
+	s := style{latexEscapes.Replace, `\,$\pm$\,`, map[string]string{"dev": `\underline{%s}`, "test": `\textbf{%s}`}}
+	names, rules, splits := "", "", []string{t.Corner}
+	for _, g := range t.Groups {
+		names += fmt.Sprintf(` & \multicolumn{%d}{c}{%s}`, len(g.Splits), s.escape(g.Name))
+		rules += fmt.Sprintf(`\cmidrule(lr){%d-%d}`, len(splits)+1, len(splits)+len(g.Splits))
+		splits = append(splits, g.Splits...)
+	}
+	fmt.Fprintf(out, "\\begin{table}[!htbp]\n\\centering\n\\fit{\\begin{tabular}{l%s}\n\\toprule\n", strings.Repeat("r", len(splits)-1))
+	if len(t.Groups) > 1 || t.Groups[0].Name != "" {
+		fmt.Fprintf(out, "%s \\\\\n%s\n", names, rules)
+	}
+	fmt.Fprintf(out, "%s \\\\\n\\midrule\n", strings.Join(splits, " & "))
+	for _, row := range t.Rows {
+		if row.Rule {
+			out.WriteString("\\midrule\n")
+		}
+		out.WriteString(strings.Join(s.row(row), " & ") + " \\\\\n")
+	}
+	fmt.Fprintf(out, "\\bottomrule\n\\end{tabular}}\n\\caption{%s}\n\\end{table}\n", s.escape(t.Caption))
+}

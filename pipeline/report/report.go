@@ -1,0 +1,212 @@
+// Package report turns an experiment's run records into tables, plots and a page.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/flexion/flexion/pipeline/grid"
+	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/pipeline/record"
+	"github.com/flexion/flexion/pipeline/stats"
+)
+
+// Options choose what a report shows.
+type Options struct {
+	Splits   []string // dev, test or both; if empty, those that were scored
+	Distance bool     // edit distance instead of accuracy
+	Baseline string   // the variant that p-values are against; if empty, the grid's
+	Summary  bool     // averages only, with variants named ROW/COLUMN laid out so
+}
+
+// Report holds the scores of a plan's runs.
+type Report struct {
+	Options
+	Problems []string // a line for each run that is not done
+
+	plan   *grid.Plan
+	folder grid.Folder
+	runs   map[key][]run // by seed
+}
+
+type key struct {
+	dataset, variant string
+	size             int
+}
+
+type run struct {
+	grid.Run
+	state  grid.State
+	scores map[string]*metrics.Scores // by split
+	rows   int                        // that it trained on
+}
+
+// New reads the records of the runs in a folder's plan that the filter picks.
+func New(folder grid.Folder, filter grid.Filter, o Options) (*Report, error) {
+	whole, err := folder.Plan()
+	if err != nil {
+		return nil, err
+	}
+	plan, err := whole.Select(filter)
+	if err != nil {
+		return nil, err
+	}
+	if o.Baseline != "" && !slices.Contains(plan.Variants, o.Baseline) {
+		return nil, fmt.Errorf("the baseline %q is not among the report's variants", o.Baseline)
+	}
+	o.Baseline = cmp.Or(o.Baseline, plan.Baseline)
+	r := &Report{Options: o, plan: plan, folder: folder, runs: map[key][]run{}}
+	scored := map[string]bool{}
+	for _, planned := range plan.Runs {
+		found, k := r.read(planned), key{planned.Dataset, planned.Variant, planned.Size}
+		r.runs[k] = append(r.runs[k], found)
+		for split, scores := range found.scores {
+			scored[split] = scored[split] || scores != nil
+		}
+	}
+	if len(r.Splits) == 0 {
+		r.Splits = []string{"dev", "test"}
+		if scored["dev"] || scored["test"] {
+			r.Splits = slices.DeleteFunc(r.Splits, func(split string) bool { return !scored[split] })
+		}
+	}
+	return r, nil
+}
+
+func (r *Report) read(planned grid.Run) run {
+	found, problem := run{Run: planned, state: r.folder.State(planned)}, ""
+	switch found.state {
+	case grid.Done:
+		var result record.Result
+		err := record.ReadJSON(r.folder.Path(planned, record.ResultName), &result)
+		if err == nil {
+			found.scores = map[string]*metrics.Scores{"dev": result.Dev, "test": result.Test}
+			found.rows = result.Data["train"].Rows
+			return found
+		}
+		found.state, problem = grid.Failed, err.Error()
+	case grid.Failed:
+		problem = "failed: " + r.folder.Failure(planned)
+	default:
+		problem = "not finished"
+	}
+	r.Problems = append(r.Problems, planned.Name()+": "+problem)
+	return found
+}
+
+// score is a figure for each seed, or the reason why there is none.
+type score struct {
+	values []float64
+	mark   string
+}
+
+// The marks that stand in for a score.
+const (
+	failed     = "failed"
+	missing    = "missing"
+	incomplete = "incomplete" // an average over some of those
+	unscored   = "–"          // no such run was planned, or it has no gold forms
+)
+
+func (s score) mean() float64 { return stat.Mean(s.values, nil) }
+
+// deviation is the sample's, over seeds; NaN for a single one.
+func (s score) deviation() float64 {
+	if len(s.values) < 2 {
+		return math.NaN()
+	}
+	return stat.StdDev(s.values, nil)
+}
+
+// system is a column of a table: a variant, or someone's published figures.
+type system struct {
+	name      string
+	published *grid.Published
+}
+
+func (r *Report) score(sys system, dataset string, size int, split string) score {
+	if sys.published != nil {
+		if value, ok := sys.published.Accuracy[split][dataset]; ok {
+			return score{values: []float64{value}}
+		}
+		return score{mark: unscored}
+	}
+	runs := r.runs[key{dataset, sys.name, size}]
+	if len(runs) == 0 {
+		return score{mark: unscored}
+	}
+	if slices.ContainsFunc(runs, func(run run) bool { return run.state == grid.Failed }) {
+		return score{mark: failed}
+	}
+	var s score
+	for _, run := range runs {
+		switch scores := run.scores[split]; {
+		case run.state != grid.Done:
+			return score{mark: missing}
+		case scores == nil:
+			return score{mark: unscored}
+		case r.Distance:
+			s.values = append(s.values, scores.EditDistance)
+		default:
+			s.values = append(s.values, scores.Accuracy)
+		}
+	}
+	return s
+}
+
+// average is each seed's mean over the datasets. There is none unless all have a score.
+func (r *Report) average(sys system, datasets []string, size int, split string) score {
+	var scores []score
+	for _, dataset := range datasets {
+		scores = append(scores, r.score(sys, dataset, size, split))
+	}
+	return averageOf(scores)
+}
+
+func averageOf(scores []score) (average score) {
+	seeds := 0
+	for _, s := range scores {
+		if s.mark != "" && s.mark != unscored {
+			return score{mark: incomplete}
+		}
+		seeds, average.mark = max(seeds, len(s.values)), cmp.Or(average.mark, s.mark)
+	}
+	if average.mark != "" {
+		return average
+	}
+	average.values = make([]float64, seeds)
+	for _, s := range scores {
+		for i := range average.values {
+			average.values[i] += s.values[i%len(s.values)] / float64(len(scores)) // A run without a seed stands for all.
+		}
+	}
+	return average
+}
+
+// significance pairs a variant with the baseline by dataset. It returns false where it cannot.
+func (r *Report) significance(sys system, datasets []string, size int, split string) (float64, bool) {
+	if sys.published != nil || sys.name == r.Baseline || len(datasets) < 2 {
+		return 0, false
+	}
+	var differences []float64
+	for _, dataset := range datasets {
+		a, b := r.score(sys, dataset, size, split), r.score(system{name: r.Baseline}, dataset, size, split)
+		if a.mark+b.mark != "" {
+			return 0, false
+		}
+		differences = append(differences, a.mean()-b.mean())
+	}
+	p, _ := stats.PairedTest(differences)
+	return p, true
+}
+
+func (r *Report) metric() string {
+	if r.Distance {
+		return "edit distance"
+	}
+	return "accuracy"
+}
