@@ -17,7 +17,6 @@ import (
 // grid to choose an edit there.
 type Lattice struct {
 	symbol, tag                      embedding
-	tagMix                           feedForward
 	rightward, leftward, prefix      lstm
 	fromSource, fromTags, fromPrefix linear
 	output                           linear
@@ -52,7 +51,6 @@ func NewLattice(ps *Params, cfg config.Config, symbols, tags int, alphabet edits
 	width, hidden, half := cfg.Width, cfg.Hidden, cfg.Hidden/2
 	l := &Lattice{
 		symbol: newEmbedding(ps, "symbol", symbols, width, 0.3), tag: newEmbedding(ps, "tag", tags, width, 0.2),
-		tagMix:    newFeedForward(ps, "tag.mix", width, 4*width, 0),
 		rightward: newLSTM(ps, "rightward", width, half), leftward: newLSTM(ps, "leftward", width, half),
 		prefix:     newLSTM(ps, "prefix", width, hidden),
 		fromSource: dense("from_source", 2*half, half), fromTags: dense("from_tags", width, half),
@@ -105,7 +103,6 @@ func (l *Lattice) encode(c *Context, examples []vocab.Example, show func(row, sy
 		ended.row(r)[n] = 1
 	}
 	tags = c.lower(c.Sum(l.tag.forward(c, tagIDs.tensor(c)), 1))
-	tags = c.Add(tags, l.tagMix.forward(c, tags))
 
 	right := l.rightward.forward(c, l.read(c, symbols, tags), nil) // [positions, rows, hidden/2]
 	left := l.leftward.forward(c, l.read(c, reversed, tags), nil)

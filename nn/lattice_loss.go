@@ -21,10 +21,7 @@ func (l *Lattice) Loss(c *Context, examples []vocab.Example) *torch.Tensor {
 	for r, e := range examples {
 		previous.row(0)[r] = vocab.Start
 		for j, symbol := range e.Target {
-			// Blanking some keeps the model from reciting a stem that it knows.
-			if !c.chance(l.dropout / 3) {
-				previous.row(j + 1)[r] = show(r, symbol)
-			}
+			previous.row(j + 1)[r] = show(r, symbol)
 		}
 	}
 	chosen, perRow := l.moves(examples, length, positions), length*positions*edits.Moves

@@ -32,7 +32,7 @@ func TestCachedDecodingEqualsUncached(t *testing.T) {
 			for i, parent := range parents {
 				e := rows[parent]
 				if step > 0 {
-					symbols[i] = vocab.Specials + (step+i)%6
+					symbols[i] = 4 + (step+i)%6
 					e.Target = append(slices.Clone(e.Target), symbols[i])
 				}
 				next = append(next, e)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,18 @@ import (
 var small = map[string]string{
 	"transformer": "--arch transformer --width 32 --hidden 64 --layers 1 --heads 2 --dropout 0 --invent 0 --learning-rate 0.01 --warmup 30 --threads 1 --precision fp32",
 	"lattice":     "--arch lattice --width 16 --hidden 32 --ensemble 1 --dropout 0 --invent 0 --warmup 30 --threads 1 --precision fp32",
+}
+
+// TestMain lets this binary stand in for flexion, which an experiment starts once for each run.
+func TestMain(m *testing.M) {
+	const asFlexion = "FLEXION_TEST_AS_MAIN"
+	if os.Getenv(asFlexion) != "" {
+		Main(os.Args[1:])
+	}
+	if os.Setenv(asFlexion, "1") != nil {
+		os.Exit(1)
+	}
+	m.Run()
 }
 
 type outcome struct {

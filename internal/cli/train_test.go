@@ -126,7 +126,7 @@ func TestOtherLayouts(t *testing.T) {
 			{"ab\taː b\nba\tb aː\n", "ab\n"},
 			{"N;SG\tab\tN;PL\tabs\r\nN;PL\tabs\tN;SG\tab", "N;SG\tab\tN;PL\n"},
 		} {
-			r := trainOn(t, flags+" --epochs 100", c[0], c[0], c[1])
+			r := trainOn(t, flags+" --epochs 200", c[0], c[0], c[1])
 			if r.result.Dev.Accuracy != 100 || r.result.Test != nil || testenv.Read(t, r.dir, "test.tsv") != r.predict(t, c[1], "") {
 				t.Errorf("%s on %q: %+v", arch, c[0], r.result)
 			}

@@ -47,7 +47,7 @@ func (m *Member) Orient(examples []vocab.Example) []vocab.Example {
 
 // New returns a model for a training table. Its members have no weights yet; rules are learnt at once.
 func New(cfg config.Config, train *data.Table, device torch.Device) *Model {
-	options := vocab.Options{Decompose: cfg.Decompose, InnerTags: cfg.Arch == config.Lattice}
+	options := vocab.Options{Decompose: cfg.Decompose}
 	m := &Model{Config: cfg, Device: device, Vocab: vocab.Build(train, options)}
 	switch cfg.Arch {
 	case config.Lattice:

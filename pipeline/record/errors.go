@@ -86,7 +86,7 @@ func Analyse(split string, train, gold *data.Table, predicted []string) Errors {
 	for i, row := range gold.Rows {
 		e.All.add(row, predicted[i])
 		bundle, _ := tags.Parse(row.Tags)
-		byTag.add(tags.Flatten(bundle, false), row, predicted[i])
+		byTag.add(tags.Flatten(bundle), row, predicted[i])
 		if unseen := slices.DeleteFunc(characters(row), func(c string) bool { return seen[c] }); len(unseen) > 0 {
 			e.Unseen.add(row, predicted[i])
 			byCharacter.add(unseen, row, predicted[i])

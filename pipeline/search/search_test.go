@@ -10,7 +10,7 @@ import (
 	"github.com/flexion/flexion/pipeline/vocab"
 )
 
-const width = vocab.Specials + 2
+const first, second, width = vocab.Specials, vocab.Specials + 1, vocab.Specials + 2
 
 // toy is a model whose probabilities are a seeded function of the input and the prefix.
 type toy struct{ rows []uint64 }
@@ -45,12 +45,12 @@ func enumerate(input, limit int, greedy bool) (all []Hypothesis) {
 			return
 		}
 		p := m.Step([]int{0}, []int{last})
-		for _, symbol := range []int{vocab.End, 4, 5} {
+		for _, symbol := range []int{vocab.End, first, second} {
 			next := Hypothesis{h.Symbols, h.Score + math.Log(float64(p[symbol]))}
 			if symbol != vocab.End {
 				next.Symbols = append(slices.Clone(h.Symbols), symbol)
 			}
-			if !greedy || p[symbol] == max(p[vocab.End], p[4], p[5]) {
+			if !greedy || p[symbol] == max(p[vocab.End], p[first], p[second]) {
 				walk(m, symbol, next)
 			}
 		}
@@ -118,7 +118,7 @@ func TestPooledRanksByBothDirections(t *testing.T) {
 }
 
 func TestMeanAveragesProbabilities(t *testing.T) {
-	step := func(m Stepper) float32 { return m.Step([]int{0}, []int{vocab.Start})[4] }
+	step := func(m Stepper) float32 { return m.Step([]int{0}, []int{vocab.Start})[first] }
 	want := (step(start([]int{1})) + step(start([]int{2})) + step(start([]int{3}))) / 3
 	if got := step(Mean{start([]int{1}), start([]int{2}), start([]int{3})}); math.Abs(float64(got-want)) > 1e-6 {
 		t.Errorf("got %v, want %v", got, want)

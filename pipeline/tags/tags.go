@@ -80,15 +80,15 @@ func (p *parser) take(b byte) bool {
 	return found
 }
 
-// Flatten names each leaf by its path, as ABL(PSS(2)), and with inner each other node too.
+// Flatten names each leaf by its path, as ABL(PSS(2)).
 // No tag holds a bracket, so two paths never share a name.
-func Flatten(nodes []Node, inner bool) []string {
+func Flatten(nodes []Node) []string {
 	var paths []string
 	for _, node := range nodes {
-		if inner || len(node.Children) == 0 {
+		if len(node.Children) == 0 {
 			paths = append(paths, node.Name)
 		}
-		for _, path := range Flatten(node.Children, inner) {
+		for _, path := range Flatten(node.Children) {
 			paths = append(paths, node.Name+"("+path+")")
 		}
 	}

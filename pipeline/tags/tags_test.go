@@ -6,14 +6,14 @@ import (
 )
 
 func TestFlatten(t *testing.T) {
-	for bundle, want := range map[string][2]string{
-		"V;PST":                 {"V PST", "V PST"},
-		" V.PTCP ;; IN+ESS ;":   {"V.PTCP IN+ESS", "V.PTCP IN+ESS"},
-		"N;ABL(PL;PSS(2,PL))":   {"N ABL(PL) ABL(PSS(2)) ABL(PSS(PL))", "N ABL ABL(PL) ABL(PSS) ABL(PSS(2)) ABL(PSS(PL))"},
-		"V;NOM(1);ACC(2);NOM-1": {"V NOM(1) ACC(2) NOM-1", "V NOM NOM(1) ACC ACC(2) NOM-1"},
+	for bundle, want := range map[string]string{
+		"V;PST":                 "V PST",
+		" V.PTCP ;; IN+ESS ;":   "V.PTCP IN+ESS",
+		"N;ABL(PL;PSS(2,PL))":   "N ABL(PL) ABL(PSS(2)) ABL(PSS(PL))",
+		"V;NOM(1);ACC(2);NOM-1": "V NOM(1) ACC(2) NOM-1",
 	} {
 		nodes, err := Parse(bundle)
-		got := [2]string{strings.Join(Flatten(nodes, false), " "), strings.Join(Flatten(nodes, true), " ")}
+		got := strings.Join(Flatten(nodes), " ")
 		if err != nil || got != want {
 			t.Errorf("%s: got %q, %v; want %q", bundle, got, err, want)
 		}

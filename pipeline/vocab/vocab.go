@@ -19,7 +19,10 @@ const (
 	Start
 	End
 	Unknown
-	Specials // the number of the first ordinary symbol
+	Mask      // hides a character in a secondary task
+	Inflect   // begins a source in multi-task training, and in that model's queries
+	Secondary // begins a secondary task's source there
+	Specials  // the number of the first ordinary symbol
 )
 
 // Example is a row in numbers.
@@ -40,20 +43,19 @@ func Reversed(symbols []int) []int {
 
 // Vocabulary is learnt from the training file alone.
 type Vocabulary struct {
-	Layout    data.Layout       `json:"columns"`
-	Spelling  spelling.Spelling `json:"spelling"`
-	Symbols   Index             `json:"symbols"`
-	Tags      Index             `json:"tags"`
-	InnerTags bool              `json:"inner_tags"` // brackets' heads are tags too
-	Longest   int               `json:"longest"`    // symbols in the longest training form
+	Layout   data.Layout       `json:"columns"`
+	Spelling spelling.Spelling `json:"spelling"`
+	Symbols  Index             `json:"symbols"`
+	Tags     Index             `json:"tags"`
+	Longest  int               `json:"longest"` // symbols in the longest training form
 }
 
-// Options choose how words and tags are cut up.
-type Options struct{ Decompose, InnerTags bool }
+// Options choose how words are cut up.
+type Options struct{ Decompose bool }
 
 // Build learns the vocabulary of a training table.
 func Build(table *data.Table, options Options) *Vocabulary {
-	v := &Vocabulary{Layout: table.Layout, InnerTags: options.InnerTags}
+	v := &Vocabulary{Layout: table.Layout}
 	var words []string
 	for _, row := range table.Rows {
 		if words = append(words, row.Lemma); !v.Layout.Has(data.Phones) {
@@ -108,11 +110,11 @@ func (v *Vocabulary) splitForm(form string) []string {
 func (v *Vocabulary) flatten(row data.Row) []string {
 	source, _ := tags.Parse(row.SourceTags)
 	target, _ := tags.Parse(row.Tags)
-	names := tags.Flatten(source, v.InnerTags)
+	names := tags.Flatten(source)
 	for i := range names {
 		names[i] = "source," + names[i]
 	}
-	return append(names, tags.Flatten(target, v.InnerTags)...)
+	return append(names, tags.Flatten(target)...)
 }
 
 // Query is the input of a row, ready for a model.

@@ -1,0 +1,73 @@
+package report
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/flexion/flexion/internal/testenv"
+	"github.com/flexion/flexion/pipeline/grid"
+	"github.com/flexion/flexion/pipeline/metrics"
+	"github.com/flexion/flexion/pipeline/record"
+)
+
+// madeUp writes the records of an experiment. accuracy is by dataset, variant and seed; a run whose
+// accuracy is 0 is not done. Dev is 100 less test.
+func madeUp(t *testing.T, p grid.Plan, accuracy [][][]float64) grid.Folder {
+	folder := grid.Folder(t.TempDir())
+	p.Format, p.Title, p.Sizes = record.Format, "T", []int{0}
+	for d, dataset := range p.Datasets {
+		for v, variant := range p.Variants {
+			for seed, a := range accuracy[d][v] {
+				r := grid.Run{Dataset: dataset, Variant: variant, Seed: seed, Flags: map[string]string{"seed": fmt.Sprint(seed)}}
+				if p.Runs = append(p.Runs, r); a == 0 {
+					continue
+				}
+				testenv.Must(t, os.MkdirAll(folder.Path(r), 0o777))
+				result := record.Result{Dev: &metrics.Scores{Accuracy: 100 - a}, Test: &metrics.Scores{Accuracy: a, EditDistance: 1 - a/100}}
+				testenv.Must(t, record.WriteJSON(folder.Path(r, record.ResultName), result))
+			}
+		}
+	}
+	testenv.Must(t, folder.Save(&p))
+	return folder
+}
+
+func expect(t *testing.T, folder grid.Folder, o Options, rows ...string) {
+	t.Helper()
+	r, err := New(folder, grid.Filter{}, o)
+	testenv.Must(t, err)
+	text, err := r.Markdown()
+	testenv.Must(t, err)
+	table := regexp.MustCompile(` *\| *`).ReplaceAllString(string(text), "|")
+	for _, row := range rows {
+		if !strings.Contains(table, "\n|"+row+"|\n") {
+			t.Errorf("no row %s in:\n%s", row, table)
+		}
+	}
+}
+
+func TestScoresAveragesAndTests(t *testing.T) {
+	published := grid.Published{Name: "x", Accuracy: map[string]map[string]float64{"test": {"a": 10, "b": 99}}}
+	folder := madeUp(t, grid.Plan{Datasets: []string{"a", "b"}, Variants: []string{"old", "new"}, Baseline: "old", Published: []grid.Published{published}},
+		[][][]float64{{{50}, {60}}, {{70}, {90}}})
+	expect(t, folder, Options{},
+		"dataset|old dev|old test|new dev|new test|x (published) test",
+		"a|*50.00*|50.00|40.00|**60.00**|10.00", "average|*40.00*|60.00|25.00|**75.00**|54.50", "p against old|||0.500|0.500|")
+	expect(t, folder, Options{Distance: true, Splits: []string{"test"}}, "b|0.300|**0.100**")
+}
+
+func TestSummaryOverSeeds(t *testing.T) {
+	folder := madeUp(t, grid.Plan{Datasets: []string{"a", "b"}, Variants: []string{"lstm/plain", "lstm/data"}},
+		[][][]float64{{{10, 20, 30}, {40, 40, 40}}, {{30, 40, 50}, {60, 60, 60}}})
+	expect(t, folder, Options{Summary: true, Splits: []string{"test"}}, "lstm|30.00 ± 10.00|**50.00** ± 0.00|40.00 ± 5.00")
+}
+
+func TestNoAverageHidesAMissingRun(t *testing.T) {
+	// The third variant is planned for two of the datasets, and so gets a table of its own.
+	folder := madeUp(t, grid.Plan{Datasets: []string{"a", "b", "c"}, Variants: []string{"x", "y", "z"}},
+		[][][]float64{{{10}, {20, 20}, {5}}, {{20}, {40, 40}, {5}}, {{60}, {90, 0}, nil}})
+	expect(t, folder, Options{Splits: []string{"test"}}, "c|60.00|missing", "average|30.00|incomplete", "average|15.00|**30.00** ± 0.00|5.00")
+}
