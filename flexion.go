@@ -39,11 +39,15 @@ type (
 // NewConfig returns the recipe for an architecture, a preset, or with neither the default model.
 func NewConfig(arch, preset string) (Config, error) { return config.New(arch, preset) }
 
-// Train trains, scores and saves a model; a zero Config is the default model. If ctx ends first it
+// Train trains, scores and saves a model; a zero Config is the default model, or Init's recipe. If ctx ends first it
 // saves a checkpoint, from which the same options carry on.
 func Train(ctx context.Context, options TrainOptions) (*Result, error) {
 	if options.Config == (Config{}) {
-		options.Config, _ = NewConfig("", "")
+		values := map[string]string{}
+		if base, err := record.ReadConfig(options.Init); err == nil { // Run reports a bad one.
+			base.Bequeath(values)
+		}
+		options.Config, _ = config.Parse(values)
 	}
 	return train.Run(ctx, options)
 }

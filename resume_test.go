@@ -12,8 +12,11 @@ import (
 )
 
 func TestResumingIsExact(t *testing.T) {
-	for _, arch := range []string{"transformer", "lattice"} {
-		whole, pieces := quick(t, arch), quick(t, arch)
+	for _, c := range [][3]string{{"transformer"}, {"lattice"}, {"transformer", "cmlm", "pt"}, {"lattice", "cmlm", "mtl"}} {
+		whole := quick(t, c[0])
+		whole.Config.Aux, whole.Config.Setup, whole.Config.Rows = c[1], c[2], 200
+		pieces := whole
+		pieces.Out = t.TempDir()
 		_, err := flexion.Train(t.Context(), whole)
 		testenv.Must(t, err)
 
@@ -30,12 +33,12 @@ func TestResumingIsExact(t *testing.T) {
 			stops++
 		}
 		if stops == 0 || testenv.Read(t, whole.Out, "model.safetensors") != testenv.Read(t, pieces.Out, "model.safetensors") {
-			t.Errorf("%s: the model differs after %d stops", arch, stops)
+			t.Errorf("%s: the model differs after %d stops", c, stops)
 		}
 		seconds := regexp.MustCompile(`(?m)^((?:[^,]*,){5})[^,]*`)
 		metrics := func(dir string) string { return seconds.ReplaceAllString(testenv.Read(t, dir, "metrics.csv"), "$1") }
 		if metrics(whole.Out) != metrics(pieces.Out) {
-			t.Errorf("%s: metrics differ:\n%s\n%s", arch, metrics(whole.Out), metrics(pieces.Out))
+			t.Errorf("%s: metrics differ:\n%s\n%s", c, metrics(whole.Out), metrics(pieces.Out))
 		}
 	}
 }

@@ -59,6 +59,8 @@ func NewLattice(ps *Params, cfg config.Config, symbols, tags int, alphabet edits
 		shown:      make([]int, symbols), dropout: cfg.Dropout,
 	}
 	l.output = dense("output", half, l.count())
+	l.output.weight.blocks = []int{plainActions, len(l.written), len(l.written)}
+	l.output.bias.blocks = l.output.weight.blocks
 	for k, symbol := range alphabet.Written {
 		l.index[symbol] = k
 	}

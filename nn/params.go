@@ -20,6 +20,8 @@ type Param struct {
 	init   initializer
 	offset int  // in the flat buffer
 	exact  bool // kept in fp32 in training, because its gradient sums many small terms
+	// blocks are the lengths of its runs of rows, if it has several that grow with the vocabulary.
+	blocks []int
 
 	master *torch.Tensor // fp32
 	leaf   *torch.Tensor // in the working precision; set by an optimiser
@@ -92,6 +94,22 @@ func (ps *Params) set(s *torch.Scope, flat []float32) {
 	for _, p := range ps.list {
 		p.master = ps.store.Keep(p.view(s, ps.flat))
 	}
+}
+
+// Inherit takes the weights of the same model over a vocabulary that this one extends. The rows
+// of new symbols and tags keep the weights that they have.
+func (ps *Params) Inherit(s *torch.Scope, base *Params) {
+	flat, old := s.Values(ps.flat), s.Values(base.flat)
+	for i, p := range ps.list {
+		q, width := base.list[i], torch.Elements(p.shape[1:])
+		to, from := p.in(flat), q.in(old)
+		for k, rows := range q.blocks {
+			copy(to, from[:rows*width])
+			to, from = to[p.blocks[k]*width:], from[rows*width:]
+		}
+		copy(to, from)
+	}
+	ps.set(s, flat)
 }
 
 // Save adds a copy of the weights to tensors, under names that begin with prefix.

@@ -37,6 +37,7 @@ func NewTransformer(ps *Params, cfg config.Config, symbols, tags int) *Transform
 		symbols:     symbols, width: cfg.Width, heads: cfg.Heads, dropout: cfg.Dropout, smoothing: cfg.Smoothing,
 		positions: &sinusoids{width: cfg.Width},
 	}
+	t.source.table.blocks = []int{symbols, tags}
 	for i := range cfg.Layers {
 		t.encoder = append(t.encoder, newEncoderLayer(ps, fmt.Sprint("encoder.", i), cfg))
 		t.decoder = append(t.decoder, newDecoderLayer(ps, fmt.Sprint("decoder.", i), cfg))

@@ -43,7 +43,10 @@ type command struct {
 }
 
 func commands() []command {
-	return []command{trainCommand, predictCommand, evaluateCommand, fetchCommand, experimentCommand, reportCommand, compareCommand, doctorCommand}
+	return []command{
+		trainCommand, predictCommand, evaluateCommand, fetchCommand, sampleCommand, splitCommand, wordsCommand,
+		experimentCommand, reportCommand, compareCommand, doctorCommand,
+	}
 }
 
 // usageError is a mistake in the command line, rather than in a file or the machine.
@@ -124,7 +127,7 @@ func (c command) run(ctx context.Context, s Streams, args []string) error {
 func overview(w io.Writer) {
 	fmt.Fprint(w, "Flexion learns morphological inflection (cry + V;PST → cried) from little data.\n\nCommands:\n")
 	for _, c := range commands() {
-		fmt.Fprintf(w, "  %-12s%s\n", c.name, c.summary)
+		fmt.Fprintf(w, "  %-14s%s\n", c.name, c.summary)
 	}
 	fmt.Fprint(w, "\nStart with: flexion train --example\nEach command has --help.\n")
 }

@@ -105,6 +105,9 @@ func (r run) predict(t *testing.T, input, flags string) string {
 
 func (r run) weights(t *testing.T) string { return testenv.Read(t, r.dir, "model.safetensors") }
 
+// tail is the last of the weights, without the header that holds the settings.
+func (r run) tail(t *testing.T) string { w := r.weights(t); return w[len(w)-2000:] }
+
 func lines(text string) []string { return slices.Collect(strings.Lines(text)) }
 
 func TestHelpHasExamples(t *testing.T) {

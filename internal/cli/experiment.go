@@ -45,6 +45,7 @@ func setUpExperiment(flags *pflag.FlagSet) action {
 	root := flags.String("data", "", "folder that the grid's paths start at (default: its data key, from the grid's own folder)")
 	dry := flags.Bool("dry-run", false, "check the grid and list its runs")
 	filter := filterFlags(flags)
+	overrides := flags.StringToString("set", nil, "flags of train that outrank the grid's, as epochs=1,device=cpu")
 	flags.IntVar(&machine.Cores, "cores", 0, "cores to use (default: all); with --slurm, for each task (default: what its runs use)")
 	flags.IntVar(&machine.PerGPU, "per-gpu", 3, "runs on each GPU at a time")
 	submit := flags.Bool("slurm", false, "submit the runs as a Slurm job array")
@@ -73,7 +74,7 @@ func setUpExperiment(flags *pflag.FlagSet) action {
 		case !*submit && slices.ContainsFunc([]string{"partition", "gpus", "time", "mem", "sbatch"}, flags.Changed):
 			return usagef("--partition, --gpus, --time, --mem and --sbatch need --slurm")
 		}
-		plan, err := grid.Load(args[0], *root)
+		plan, err := grid.Load(args[0], *root, *overrides)
 		if err != nil {
 			return err
 		}

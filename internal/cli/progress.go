@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/pipeline/config"
 )
 
 // progress shows work as a bar on a terminal, and as a line now and then in a log.
@@ -27,6 +28,9 @@ func newProgress(w io.Writer) *progress {
 
 func (p *progress) update(state flexion.Progress) {
 	text := fmt.Sprintf("epoch %d/%d  loss %.3f", state.Epoch, state.Epochs, state.Loss)
+	if state.Stage == config.Pretrain {
+		text += " (pretraining)"
+	}
 	if state.Dev != nil {
 		text += fmt.Sprintf("  dev %.1f%%", state.Dev.Accuracy)
 	}

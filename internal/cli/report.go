@@ -32,6 +32,7 @@ func setUpReport(flags *pflag.FlagSet) action {
 	split := flags.String("split", "both", "dev, test or both")
 	flags.StringVar(&o.Baseline, "baseline", "", "the variant that p-values are against (default: the grid's)")
 	plotDir := flags.String("plots", "", "folder for the plots as SVG and PDF (default with --format html: DIR/plots)")
+	window := flags.IntSlice("slope-window", []int{10, 30}, "the part of training, in percent, in which multi-task runs' slopes are drawn")
 	filter := filterFlags(flags)
 
 	return func(_ context.Context, s Streams, args []string) error {
@@ -42,6 +43,10 @@ func setUpReport(flags *pflag.FlagSet) action {
 			oneOf("metric", *metric, "accuracy", "edit-distance"), oneOf("split", *split, "dev", "test", "both")); err != nil {
 			return err
 		}
+		if w := *window; len(w) != 2 || w[0] < 0 || w[0] >= w[1] || w[1] > 100 {
+			return usagef("--slope-window needs two rising percentages, as 20,30")
+		}
+		o.Window = [2]int(*window)
 		if o.Summary, o.Distance = *layout == "summary", *metric == "edit-distance"; *split != "both" {
 			o.Splits = []string{*split}
 		}

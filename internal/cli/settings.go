@@ -12,9 +12,8 @@ import (
 	"github.com/flexion/flexion/pipeline/grid"
 )
 
-// recipeFlags declares a flag for each setting. The function it returns lays those that were given
-// over the chosen recipe.
-func recipeFlags(flags *pflag.FlagSet) func() (config.Config, error) {
+// recipeFlags declares a flag for each setting. The function it returns lists those that were given.
+func recipeFlags(flags *pflag.FlagSet) func() map[string]string {
 	var given config.Config
 	for _, s := range given.Settings() {
 		switch value := s.Value.Addr().Interface().(type) {
@@ -28,14 +27,14 @@ func recipeFlags(flags *pflag.FlagSet) func() (config.Config, error) {
 			flags.BoolVar(value, s.Name, false, s.Help)
 		}
 	}
-	return func() (config.Config, error) {
+	return func() map[string]string {
 		values := map[string]string{}
 		for _, s := range given.Settings() {
 			if flags.Changed(s.Name) {
 				values[s.Name] = fmt.Sprint(s.Value)
 			}
 		}
-		return config.Parse(values)
+		return values
 	}
 }
 

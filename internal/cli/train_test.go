@@ -69,23 +69,36 @@ func TestEachSettingIsHonouredOrRefused(t *testing.T) {
 	changes := map[string]string{
 		"rows": "30", "width": "24", "hidden": "24", "layers": "2", "heads": "1", "ensemble": "3", "epochs": "2", "batch-size": "7",
 		"learning-rate": "0.003", "schedule": "inverse-sqrt", "warmup": "0", "weight-decay": "0.5", "clip": "0.001", "dropout": "0.45",
-		"smoothing": "0.3", "invent": "1", "decompose": "false", "seed": "5", "precision": "bf16", "bucket": "true",
+		"smoothing": "0.3", "invent": "1", "decompose": "false", "seed": "5", "precision": "bf16", "bucket": "true", "steps": "4",
+		"aux": "ae", "setup": "pt", "aux-weight": "0.5", "inflection-weight": "0.5", "pretrain-epochs": "2", "mask-rate": "0.5", "mask-hidden": "0.1", "mask-random": "0",
 	}
 	elsewhere := []string{"preset", "arch", "eval-every", "beam", "device", "threads"}
 	train := toy(1, 60, "COPY")
-	body := func(r run) string { w := r.weights(t); return w[len(w)-2000:] }
 	for arch, flags := range small {
-		flags += " --epochs 1 --batch-size 10 --warmup 1 --bucket=false"
-		base := body(trainOn(t, flags, train))
-		for _, s := range new(config.Config).Settings() {
-			change := fmt.Sprintf("%s --%s=%s", flags, s.Name, changes[s.Name])
-			switch {
-			case slices.Contains(elsewhere, s.Name):
-			case s.AppliesTo(arch) != nil:
-				if o := invoke("", "train --example "+change); o.status != 2 || !strings.Contains(o.err, "does not apply") {
+		flags += " --batch-size 10 --warmup 1 --bucket=false"
+		bases := map[string]string{}
+		for _, s := range (&config.Config{Arch: arch}).Settings() {
+			base, change, unfit := flags, fmt.Sprintf(" --%s=%s", s.Name, changes[s.Name]), s.Applies()
+			if s.Name != "steps" {
+				base += " --epochs 1"
+			} else {
+				base += " --steps 6"
+			}
+			if unfit != nil {
+				if o := invoke("", "train --example "+base+change); o.status != 2 || !strings.Contains(o.err, "does not apply") {
 					t.Errorf("%s took --%s: %+v", arch, s.Name, o)
 				}
-			case body(trainOn(t, change, train)) == base:
+				if base += " --aux cmlm"; s.Name == "pretrain-epochs" {
+					base += " --setup pt"
+				}
+			}
+			if slices.Contains(elsewhere, s.Name) || unfit != nil && strings.Contains(unfit.Error(), "--arch") {
+				continue
+			}
+			if bases[base] == "" {
+				bases[base] = trainOn(t, base, train).tail(t)
+			}
+			if trainOn(t, base+change, train).tail(t) == bases[base] {
 				t.Errorf("%s ignored --%s", arch, s.Name)
 			}
 		}

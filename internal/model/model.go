@@ -3,12 +3,14 @@ package model
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/flexion/flexion/nn"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/edits"
 	"github.com/flexion/flexion/pipeline/rules"
+	"github.com/flexion/flexion/pipeline/secondary"
 	"github.com/flexion/flexion/pipeline/vocab"
 	"github.com/flexion/flexion/torch"
 )
@@ -31,38 +33,59 @@ type Member struct {
 	// Leftward says that it reads and writes words from their end, as every second member does.
 	// The two kinds make different mistakes.
 	Leftward bool
+	marked   bool // its sources begin with their task's symbol
 }
 
-// Orient returns examples as the member reads them.
-func (m *Member) Orient(examples []vocab.Example) []vocab.Example {
-	if !m.Leftward {
-		return examples
+// Present returns examples of a task, vocab.Inflect or vocab.Secondary, as the member reads them.
+func (m *Member) Present(task int, examples []vocab.Example) []vocab.Example {
+	examples = slices.Clone(examples)
+	for i := range examples {
+		e := &examples[i]
+		if m.Leftward {
+			e.Source, e.Target = vocab.Reversed(e.Source), vocab.Reversed(e.Target)
+		}
+		if m.marked {
+			e.Source = slices.Concat([]int{task}, e.Source)
+		}
 	}
-	oriented := make([]vocab.Example, len(examples))
-	for i, e := range examples {
-		oriented[i] = vocab.Example{Source: vocab.Reversed(e.Source), Target: vocab.Reversed(e.Target), Tags: e.Tags}
-	}
-	return oriented
+	return examples
 }
 
-// New returns a model for a training table. Its members have no weights yet; rules are learnt at once.
-func New(cfg config.Config, train *data.Table, device torch.Device) *Model {
+// Material is what a model learns from, in its own numbers.
+type Material struct {
+	Examples  []vocab.Example
+	Secondary secondary.Task // empty if there is none
+}
+
+// New returns a model for the training data, with the vocabulary of base, if that is set, at the
+// start of its own. Its members have no weights yet; rules are learnt at once.
+func New(cfg config.Config, s data.Splits, base *Model, device torch.Device) (*Model, Material) {
 	options := vocab.Options{Decompose: cfg.Decompose}
-	m := &Model{Config: cfg, Device: device, Vocab: vocab.Build(train, options)}
+	if s.Words != nil {
+		options.Words = s.Words.Forms
+	}
+	if base != nil {
+		options.Base = base.Vocab
+	}
+	m := &Model{Config: cfg, Device: device, Vocab: vocab.Build(s.Train, options)}
+	examples := m.Vocab.Examples(s.Train.Rows)
+	task := secondary.NewTask(cfg, m.Vocab, examples, options.Words)
 	switch cfg.Arch {
 	case config.Lattice:
-		m.Alphabet = edits.NewAlphabet(m.Vocab.Examples(train.Rows))
+		if m.Alphabet = edits.NewAlphabet(slices.Concat(examples, task.Hardest())); base != nil {
+			m.Alphabet = base.Alphabet.Extend(m.Alphabet, base.Vocab.Size())
+		}
 	case config.Rules:
-		m.Rules = rules.Learn(m.Vocab.Examples(train.Rows), m.Vocab.Query(data.Row{Lemma: " -"}).Source)
+		m.Rules = rules.Learn(examples, m.Vocab.Query(data.Row{Lemma: " -"}).Source)
 	}
 	m.assemble()
-	return m
+	return m, Material{examples, task}
 }
 
 func (m *Model) assemble() {
 	symbols, tags := m.Vocab.Size(), m.Vocab.TagCount()
 	for i := range m.Config.Ensemble {
-		member := &Member{Prefix: fmt.Sprintf("member.%d.", i), Leftward: i%2 == 1}
+		member := &Member{Prefix: fmt.Sprintf("member.%d.", i), Leftward: i%2 == 1, marked: m.Config.Setup == config.MultiTask}
 		if m.Config.Arch == config.Lattice {
 			member.Model = nn.NewLattice(&member.Params, m.Config, symbols, tags, m.Alphabet)
 		} else {

@@ -130,7 +130,7 @@ func (m *Model) decode(s *torch.Scope, examples []vocab.Example, o Options) [][]
 			}
 			var ensemble search.Mean
 			for _, member := range members {
-				ensemble = append(ensemble, member.Start(nn.Predicting(s.Child()), member.Orient(chosen)))
+				ensemble = append(ensemble, member.Start(nn.Predicting(s.Child()), member.Present(vocab.Inflect, chosen)))
 			}
 			return ensemble
 		}

@@ -18,17 +18,18 @@ import (
 // state is how far a run has come. The schedule, the order of the data and all random numbers
 // follow from a member's step.
 type state struct {
-	Identity  config.Identity `json:"identity"`
-	Members   []memberState   `json:"members"`
-	History   []record.Epoch  `json:"history"`
-	BestEpoch int             `json:"best_epoch"` // 0 until dev is scored
-	Seconds   float64         `json:"seconds"`    // spent on the epoch under way
+	Identity          config.Identity `json:"identity"`
+	Members           []memberState   `json:"members"`
+	History           []record.Epoch  `json:"history"`
+	BestEpoch         int             `json:"best_epoch"` // of the stage under way; 0 until one is scored
+	BestPretrainEpoch int             `json:"best_pretrain_epoch"`
+	Seconds           float64         `json:"seconds"` // spent on the epoch under way
 }
 
 type memberState struct {
-	Step      int               `json:"step"`
-	Loss      float64           `json:"loss"` // summed over the epoch under way
-	Targets   int               `json:"targets"`
+	Step      int               `json:"step"` // in the stage under way
+	Loss      [tasks]float64    `json:"loss"` // summed over the epoch under way
+	Targets   [tasks]int        `json:"targets"`
 	Optimizer nn.OptimizerState `json:"optimizer"`
 }
 
@@ -59,13 +60,13 @@ func (t *trainer) save(out *folder) error {
 	if err != nil {
 		return err
 	}
-	return model.WriteTensors(out.path(record.CheckpointName), tensors, map[string]any{"state": t.state})
+	return record.WriteTensors(out.path(record.CheckpointName), tensors, map[string]any{"state": t.state})
 }
 
 // load carries on from the checkpoint at path, if it is of this run.
 func (t *trainer) load(path string) error {
 	var saved state
-	tensors, err := model.ReadTensors(path, map[string]any{"state": &saved})
+	tensors, err := record.ReadTensors(path, map[string]any{"state": &saved})
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ const (
 )
 
 // outputNames are put in place from the last to the first.
-var outputNames = []string{record.ResultName, model.FileName, record.MetricsName, record.ErrorsName, "dev.tsv", "test.tsv"}
+var outputNames = []string{record.ResultName, record.ModelName, record.MetricsName, record.ErrorsName, "dev.tsv", "test.tsv"}
 
 // folder is a run's folder, held by this process alone.
 type folder struct {
@@ -89,7 +89,7 @@ func (f *folder) commit(m *model.Model, history []record.Epoch, s data.Splits, p
 		os.RemoveAll(staged(name))
 	}
 	errs := []error{
-		m.Save(staged(model.FileName)), record.WriteJSON(staged(record.ResultName), result),
+		m.Save(staged(record.ModelName)), record.WriteJSON(staged(record.ResultName), result),
 		data.WriteFile(staged(record.MetricsName), func(w io.Writer) error { return record.WriteEpochs(w, history) }),
 	}
 	for name, table := range s.HeldOut() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"time"
 
@@ -12,8 +13,8 @@ import (
 	"github.com/flexion/flexion/pipeline/augment"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
-	"github.com/flexion/flexion/pipeline/metrics"
 	"github.com/flexion/flexion/pipeline/record"
+	"github.com/flexion/flexion/pipeline/secondary"
 	"github.com/flexion/flexion/torch"
 )
 
@@ -21,39 +22,53 @@ import (
 type trainer struct {
 	hardware
 	model      *model.Model
+	base       *model.Model // whose weights it starts from, or nil
 	optimizers []*nn.Optimizer
 	inventor   *augment.Inventor
+	secondary  secondary.Task
 	dev        *data.Table
-	perEpoch   int           // updates
+	stages     []config.Stage
 	turns      chan struct{} // holds a token for each job that is running
 	identity   config.Identity
 
 	state state
-	best  model.Weights // those of state.BestEpoch, unless that is the last epoch
+	best  model.Weights // those of state.BestEpoch, unless that is its stage's last
 }
 
-func newTrainer(m *model.Model, splits data.Splits, h hardware) (*trainer, error) {
+func newTrainer(m, base *model.Model, material model.Material, splits data.Splits, h hardware) (*trainer, error) {
 	t := &trainer{
-		hardware: h, model: m, dev: splits.Dev, identity: m.Config.Identity(),
-		inventor: augment.NewInventor(m.Vocab.Examples(splits.Train.Rows)),
-		perEpoch: (len(splits.Train.Rows) + m.Config.BatchSize - 1) / m.Config.BatchSize,
-		turns:    make(chan struct{}, h.threads),
+		hardware: h, model: m, base: base, dev: splits.Dev, identity: m.Config.Identity(),
+		inventor: augment.NewInventor(material.Examples), secondary: material.Secondary,
+		stages: m.Config.Stages(sizeOf(splits)), turns: make(chan struct{}, h.threads),
 	}
-	t.identity["the train file"] = splits.Train.Fingerprint()
-	if t.dev != nil {
-		t.identity["the dev file"] = t.dev.Fingerprint()
-	}
+	maps.Copy(t.identity, splits.Fingerprints())
+	delete(t.identity, data.TestFile)
 	return t, t.reset()
 }
 
-// reset starts the run from fresh weights.
+// reset starts the run from its first weights.
 func (t *trainer) reset() error {
+	t.state = state{Identity: t.identity}
+	err := torch.Run(torch.Job{Device: t.device}, func(s *torch.Scope) {
+		for i, member := range t.model.Members {
+			if member.Params.Init(s, t.random(i, forWeights, 0, 0).Uint64()); t.base != nil {
+				member.Params.Inherit(s, &t.base.Members[i].Params)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return t.beginStage()
+}
+
+// beginStage gives the members fresh optimisers, and so a fresh schedule.
+func (t *trainer) beginStage() error {
 	t.free()
 	cfg := t.model.Config
-	t.state, t.best = state{Identity: t.identity, Members: make([]memberState, cfg.Ensemble)}, nil
+	t.state.Members, t.state.BestEpoch, t.best = make([]memberState, cfg.Ensemble), 0, nil
 	return torch.Run(torch.Job{Device: t.device}, func(s *torch.Scope) {
-		for i, member := range t.model.Members {
-			member.Params.Init(s, t.random(i, forWeights, 0, 0).Uint64())
+		for _, member := range t.model.Members {
 			t.optimizers = append(t.optimizers, nn.NewOptimizer(s, &member.Params, t.dtype, t.lanes(), cfg.Clip, cfg.WeightDecay))
 		}
 	})
@@ -71,6 +86,7 @@ const (
 	forWeights = iota
 	forEpoch
 	forStep
+	forFixedMasks
 )
 
 // random derives a stream from the seed and a place in the run, so a checkpoint need not hold any.
@@ -86,13 +102,23 @@ func (t *trainer) random(member, purpose, index, part int) *rand.Rand {
 
 // fit trains to the last epoch, and leaves the model with the weights that were best on dev.
 func (t *trainer) fit(ctx context.Context, out *folder, o Options) error {
-	epochs, first := t.model.Config.Epochs, len(t.state.History)
-	started, saved := time.Now(), time.Now()
-	for epoch := first + 1; epoch <= epochs; epoch++ {
-		if err := t.epoch(ctx, epoch); ctx.Err() != nil && len(t.state.History) < epoch {
-			return cmp.Or(t.save(out), fmt.Errorf("stopped in epoch %d; the same command resumes it: %w", epoch, ctx.Err()))
+	last, first := t.stages[len(t.stages)-1], len(t.state.History)
+	epochs, started, saved := last.EpochsBefore+last.Epochs, time.Now(), time.Now()
+	for done := first; done < epochs; done++ {
+		stage := last
+		if done < last.EpochsBefore {
+			stage = t.stages[0]
+		}
+		if err := t.epoch(ctx, stage, done+1-stage.EpochsBefore); ctx.Err() != nil && len(t.state.History) == done {
+			return cmp.Or(t.save(out), fmt.Errorf("stopped in epoch %d; the same command resumes it: %w", done+1, ctx.Err()))
 		} else if err != nil {
 			return err
+		}
+		if done+1 == last.EpochsBefore {
+			t.state.BestPretrainEpoch = t.state.BestEpoch
+			if err := cmp.Or(t.restoreBest(), t.beginStage()); err != nil {
+				return err
+			}
 		}
 		if time.Since(saved) > cmp.Or(o.CheckpointEvery, time.Minute) {
 			if err := t.save(out); err != nil {
@@ -100,55 +126,45 @@ func (t *trainer) fit(ctx context.Context, out *folder, o Options) error {
 			}
 			saved = time.Now()
 		}
-		left := time.Since(started) / time.Duration(epoch-first) * time.Duration(epochs-epoch)
-		o.Progress(Progress{epoch, epochs, t.state.History[epoch-1].Loss, t.state.latestDev(), left})
+		row, left := t.state.History[done], time.Since(started)/time.Duration(done+1-first)*time.Duration(epochs-done-1)
+		o.Progress(Progress{done + 1, epochs, stage.Name, *cmp.Or(row.Loss, row.SecondaryLoss), t.state.latestDev(), left})
 	}
-	if t.best == nil {
-		return nil
-	}
-	return t.model.SetWeights(t.best)
+	return t.restoreBest()
 }
 
-// epoch finishes an epoch that may have been begun, and records it.
-func (t *trainer) epoch(ctx context.Context, epoch int) error {
+// epoch finishes a stage's epoch, which may have been begun, and records it.
+func (t *trainer) epoch(ctx context.Context, stage config.Stage, epoch int) error {
 	started := time.Now()
-	err := t.trainMembers(ctx, epoch)
+	err := t.trainMembers(ctx, stage, epoch)
 	t.state.Seconds += time.Since(started).Seconds()
 	if err != nil {
 		return err
 	}
-	cfg, step := t.model.Config, epoch*t.perEpoch
-	row := record.Epoch{Step: step, Rate: nn.Rate(cfg, step, cfg.Epochs*t.perEpoch), Seconds: t.state.Seconds}
-	if t.dev != nil && (epoch == cfg.Epochs || cfg.EvalEvery > 0 && epoch%cfg.EvalEvery == 0) {
-		if row.Dev, err = t.evaluate(ctx, epoch); err != nil {
+	cfg, step := t.model.Config, stage.StepsBy(epoch)
+	row := record.Epoch{
+		Stage: stage.Name, Epoch: epoch, Step: step, Rate: nn.Rate(cfg, step, stage.Steps), Seconds: t.state.Seconds,
+		Loss: t.meanLoss(inflection), SecondaryLoss: t.meanLoss(secondaryTask),
+	}
+	if epoch == stage.Epochs || cfg.EvalEvery > 0 && epoch%cfg.EvalEvery == 0 {
+		if err := t.evaluate(ctx, stage, &row); err != nil {
 			return err
 		}
 	}
 	for i := range t.state.Members {
-		member := &t.state.Members[i]
-		row.Loss += member.Loss / float64(member.Targets*cfg.Ensemble)
-		member.Loss, member.Targets = 0, 0
+		t.state.Members[i].Loss, t.state.Members[i].Targets = [tasks]float64{}, [tasks]int{}
 	}
 	t.state.History, t.state.Seconds = append(t.state.History, row), 0
 	return nil
 }
 
-// evaluate scores dev as predict would, and remembers the weights if they are the best so far.
-func (t *trainer) evaluate(ctx context.Context, epoch int) (*metrics.Scores, error) {
-	predictions, err := t.model.Predict(ctx, t.dev.Rows, model.Options{Threads: t.threads})
-	if err != nil {
-		return nil, err
-	}
-	scores := score(t.dev, model.Forms(predictions))
-	if best := t.state.BestEpoch; best > 0 {
-		old := t.state.History[best-1].Dev
-		if cmp.Or(cmp.Compare(scores.Accuracy, old.Accuracy), cmp.Compare(old.EditDistance, scores.EditDistance)) < 0 {
-			return scores, nil
+// meanLoss returns nil if the epoch under way has had none of the task.
+func (t *trainer) meanLoss(task int) *float64 {
+	mean := 0.0
+	for _, member := range t.state.Members {
+		if member.Targets[task] == 0 {
+			return nil
 		}
+		mean += member.Loss[task] / float64(member.Targets[task]*len(t.state.Members))
 	}
-	t.state.BestEpoch, t.best = epoch, nil
-	if epoch < t.model.Config.Epochs {
-		t.best, err = t.model.Weights()
-	}
-	return scores, err
+	return &mean
 }

@@ -26,16 +26,22 @@ func Version() string {
 	return "(devel)"
 }
 
-func newResult(cfg config.Config, s data.Splits) *record.Result {
+func newResult(o Options, s data.Splits) *record.Result {
 	describe := func(t *data.Table) record.DataFile {
 		return record.DataFile{Path: t.Name, SHA256: t.SHA256, Rows: len(t.Rows), Columns: t.Layout.String()}
 	}
 	r := &record.Result{
-		Format: record.Format, Config: cfg, Data: map[string]record.DataFile{"train": describe(s.Train)},
+		Format: record.Format, Config: o.Config, Data: map[string]record.DataFile{"train": describe(s.Train)},
 		Versions: map[string]string{"flexion": Version(), "go": runtime.Version()},
 	}
 	for name, table := range s.HeldOut() {
 		r.Data[name] = describe(table)
+	}
+	if s.Words != nil {
+		r.Data["aux-words"] = record.DataFile{Path: o.AuxWords, SHA256: s.Words.SHA256, Rows: len(s.Words.Forms)}
+	}
+	if o.Init != "" {
+		r.Data["init"] = record.DataFile{Path: o.Init, SHA256: s.InitSHA256}
 	}
 	return r
 }
@@ -43,13 +49,14 @@ func newResult(cfg config.Config, s data.Splits) *record.Result {
 func recordTraining(r *record.Result, m *model.Model, s state) {
 	var seconds []float64
 	for _, epoch := range s.History {
-		seconds = append(seconds, epoch.Seconds)
-		r.TrainSeconds += epoch.Seconds
+		if r.TrainSeconds += epoch.Seconds; epoch.Stage != config.Pretrain {
+			seconds = append(seconds, epoch.Seconds)
+		}
 	}
 	slices.Sort(seconds)
 	n := len(seconds)
 	r.SecondsPerEpoch = (seconds[n/2] + seconds[(n-1)/2]) / 2
-	r.BestEpoch, r.Parameters = cmp.Or(s.BestEpoch, n), m.Parameters()
+	r.BestEpoch, r.BestPretrainEpoch, r.Parameters = cmp.Or(s.BestEpoch, n), s.BestPretrainEpoch, m.Parameters()
 }
 
 // score returns nil if there is no table, or it has no gold forms.

@@ -16,7 +16,6 @@ import (
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/metrics"
 	"github.com/flexion/flexion/pipeline/record"
-	"github.com/flexion/flexion/pipeline/sample"
 	"github.com/flexion/flexion/torch"
 )
 
@@ -26,6 +25,8 @@ type Options struct {
 
 	Train, Dev, Test string // paths; only Train is needed
 	Example          bool   // use the embedded sample instead of those
+	AuxWords         string // a word list or CoNLL-U file for Config.Aux; if empty, the training file's words
+	Init             string // a model to finetune, or its folder; Config must have its architecture and sizes
 	Columns          string // as "lemma,tags,form", where the files do not show their layout
 
 	Out       string // the run's folder
@@ -39,8 +40,9 @@ type Options struct {
 
 // Progress is the state of training after an epoch.
 type Progress struct {
-	Epoch, Epochs int
-	Loss          float64
+	Epoch, Epochs int             // over all stages
+	Stage         string          // supervised, multitask, pretrain or finetune
+	Loss          float64         // of inflection or, in pretraining, of the secondary task
 	Dev           *metrics.Scores // the latest, or nil
 	Left          time.Duration   // an estimate
 }
@@ -57,21 +59,27 @@ func Run(ctx context.Context, o Options) (*record.Result, error) {
 	if o.Progress == nil {
 		o.Progress = func(Progress) {}
 	}
-	splits, err := sample.Choose(o.Example, data.Files{Train: o.Train, Dev: o.Dev, Test: o.Test}).Read(o.Columns)
-	if err == nil && o.Config.Rows > 0 {
-		err = splits.Train.Draw(o.Config.Rows)
-	}
+	splits, err := o.read()
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range splits.Notes {
-		o.Note(note)
+	if o.Init != "" {
+		if o.Config, err = o.inherit(); err != nil {
+			return nil, err
+		}
 	}
-	o.Config = o.Config.Fit(len(splits.Train.Rows), splits.Train.Layout.Has(data.Phones))
-	result := newResult(o.Config, splits)
+	o.Config = o.Config.Fit(sizeOf(splits))
+	result := newResult(o, splits)
 	hardware, err := chooseHardware(o.Config, result)
 	if err != nil {
 		return nil, err
+	}
+	var base *model.Model
+	if o.Init != "" {
+		if base, err = model.Load(o.Init, hardware.device.String()); err != nil {
+			return nil, err
+		}
+		defer base.Free()
 	}
 	out, err := claim(o.Out, o.Overwrite)
 	if err != nil {
@@ -80,13 +88,13 @@ func Run(ctx context.Context, o Options) (*record.Result, error) {
 	defer out.release()
 
 	started := time.Now()
-	m := model.New(o.Config, splits.Train, hardware.device)
+	m, material := model.New(o.Config, splits, base, hardware.device)
 	defer m.Free()
 	if m.Rules != nil {
 		result.TrainSeconds = time.Since(started).Seconds()
 		return result, finish(ctx, m, state{}, splits, out, result, o.Note)
 	}
-	t, err := newTrainer(m, splits, hardware)
+	t, err := newTrainer(m, base, material, splits, hardware)
 	if err != nil {
 		return nil, err
 	}

@@ -3,11 +3,13 @@ package train
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/flexion/flexion/nn"
 	"github.com/flexion/flexion/pipeline/batch"
+	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/vocab"
 	"github.com/flexion/flexion/torch"
 )
@@ -33,19 +35,48 @@ func (t *trainer) run(f func(*torch.Scope)) error {
 	return torch.Run(torch.Job{Device: t.device, Grad: true}, f)
 }
 
+// The tasks. An update has a batch of each that its stage trains on.
+const (
+	inflection = iota
+	secondaryTask
+	tasks
+)
+
+type update [tasks][]vocab.Example
+
+// updates returns a member's for an epoch. The task with fewer batches starts again when they run out.
+func (t *trainer) updates(i int, stage config.Stage, epoch int) []update {
+	cfg, member := t.model.Config, t.model.Members[i]
+	updates := make([]update, stage.StepsBy(epoch)-stage.StepsBy(epoch-1))
+	fill := func(task, symbol int, draw func(*rand.Rand) []vocab.Example) {
+		rng := t.random(i, forEpoch, stage.EpochsBefore+epoch, task)
+		var batches [][]vocab.Example
+		for k := range updates {
+			if len(batches) == 0 {
+				batches = batch.Epoch(member.Present(symbol, draw(rng)), cfg.BatchSize, cfg.Bucket, rng)
+			}
+			updates[k][task], batches = batches[0], batches[1:]
+		}
+	}
+	if stage.Inflection {
+		fill(inflection, vocab.Inflect, func(rng *rand.Rand) []vocab.Example { return t.inventor.Draw(cfg.Invent, rng) })
+	}
+	if stage.Secondary {
+		fill(secondaryTask, vocab.Secondary, t.secondary.Draw)
+	}
+	return updates
+}
+
 // trainMembers takes each member through what is left of an epoch.
-func (t *trainer) trainMembers(ctx context.Context, epoch int) error {
-	cfg := t.model.Config
+func (t *trainer) trainMembers(ctx context.Context, stage config.Stage, epoch int) error {
 	group, ctx := errgroup.WithContext(ctx)
-	for i, member := range t.model.Members {
+	for i := range t.model.Members {
 		group.Go(func() error {
-			rng := t.random(i, forEpoch, epoch, 0)
-			batches := batch.Epoch(member.Orient(t.inventor.Draw(cfg.Invent, rng)), cfg.BatchSize, cfg.Bucket, rng)
-			for _, examples := range batches[t.state.Members[i].Step-(epoch-1)*t.perEpoch:] {
+			for _, u := range t.updates(i, stage, epoch)[t.state.Members[i].Step-stage.StepsBy(epoch-1):] {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if err := t.step(i, examples); err != nil {
+				if err := t.step(i, stage, u); err != nil {
 					return err
 				}
 			}
@@ -55,22 +86,51 @@ func (t *trainer) trainMembers(ctx context.Context, epoch int) error {
 	return group.Wait()
 }
 
-// step updates one member on one batch.
-func (t *trainer) step(i int, examples []vocab.Example) error {
-	cfg, member, optimizer, progress := t.model.Config, t.model.Members[i], t.optimizers[i], &t.state.Members[i]
-	progress.Step++
-	budget := cpuSlice
-	if t.device != torch.CPU {
-		budget = gpuSlice
+// slice is a part of an update that runs in one pass.
+type slice struct {
+	task     int
+	examples []vocab.Example
+	weight   float64 // of its summed loss
+	loss     float64
+}
+
+func (t *trainer) sliceTokens() int {
+	if t.device == torch.CPU {
+		return cpuSlice
 	}
-	slices, targets := batch.Slices(examples, budget, t.lanes()), batch.Targets(examples)
-	losses, lanes := make([]float64, len(slices)), min(t.lanes(), len(slices))
+	return gpuSlice
+}
+
+// cut weights the slices so that their losses add up to the weighted sum of the tasks' means.
+func (t *trainer) cut(u update) (slices []slice) {
+	weights := [tasks]float64{1, 1}
+	if cfg := t.model.Config; cfg.Setup == config.MultiTask {
+		weights = [tasks]float64{cfg.InflectionWeight, cfg.AuxWeight}
+	}
+	for task, examples := range u {
+		if len(examples) == 0 {
+			continue
+		}
+		weight := weights[task] / float64(batch.Targets(examples))
+		for _, part := range batch.Slices(examples, t.sliceTokens(), t.lanes()) {
+			slices = append(slices, slice{task: task, examples: part, weight: weight})
+		}
+	}
+	return slices
+}
+
+// step updates one member.
+func (t *trainer) step(i int, stage config.Stage, u update) error {
+	member, optimizer, progress := t.model.Members[i], t.optimizers[i], &t.state.Members[i]
+	progress.Step++
+	slices := t.cut(u)
+	lanes := min(t.lanes(), len(slices))
 	backward := func(s *torch.Scope, lane int) {
 		for k := lane; k < len(slices); k += lanes {
-			c := optimizer.Training(s, t.random(i, forStep, progress.Step, k))
-			loss := s.Local(func() *torch.Tensor { return member.Loss(c, slices[k]) })
-			optimizer.Backward(s, lane, loss, 1/float64(targets))
-			losses[k] = s.Item(loss)
+			c := optimizer.Training(s, t.random(i, forStep, stage.StepsBefore+progress.Step, k))
+			loss := s.Local(func() *torch.Tensor { return member.Loss(c, slices[k].examples) })
+			optimizer.Backward(s, lane, loss, slices[k].weight)
+			slices[k].loss = s.Item(loss)
 			s.Sweep()
 		}
 	}
@@ -88,11 +148,11 @@ func (t *trainer) step(i int, examples []vocab.Example) error {
 		if lanes == 1 { // In the same job, the gradient is still in this core's cache.
 			backward(s, 0)
 		}
-		diverged = optimizer.Update(s, nn.Rate(cfg, progress.Step, cfg.Epochs*t.perEpoch))
+		diverged = optimizer.Update(s, nn.Rate(t.model.Config, progress.Step, stage.Steps))
 	})
-	for _, loss := range losses {
-		progress.Loss += loss
+	for _, part := range slices {
+		progress.Loss[part.task] += part.loss
+		progress.Targets[part.task] += batch.Targets(part.examples)
 	}
-	progress.Targets += targets
 	return cmp.Or(err, diverged)
 }

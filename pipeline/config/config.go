@@ -13,7 +13,8 @@ import (
 // Config is a model and its recipe. Start from [New], then change fields.
 //
 // Each field is a flag of `flexion train`. Its tags give the name, the help, the legal values and,
-// unless it applies to all, the architectures that it applies to ("neural" is all but rules).
+// unless it applies to all, the architectures that it applies to ("neural" is all but rules) and
+// the other settings that it needs.
 // In the lattice recipe some start as [Auto].
 type Config struct {
 	Preset string `json:"preset,omitempty" help:"a recipe: wu2021 or transformer-small; other flags override it"`
@@ -27,6 +28,7 @@ type Config struct {
 	Ensemble int `json:"ensemble,omitempty" for:"neural" range:"1 64" help:"members, trained side by side and saved as one model"`
 
 	Epochs       int     `json:"epochs,omitempty" for:"neural" range:"1 1000000" help:"passes over the training rows"`
+	Steps        int     `json:"steps,omitempty" for:"neural" range:"0 1e9" help:"updates to train for, in place of --epochs"`
 	BatchSize    int     `json:"batch-size,omitempty" for:"neural" range:"1 1000000" help:"rows in each update"`
 	Bucket       bool    `json:"bucket" for:"neural" help:"fill each batch with rows of about the same length"`
 	LearningRate float64 `json:"learning-rate,omitempty" for:"neural" range:"1e-9 10" help:"peak learning rate"`
@@ -42,6 +44,15 @@ type Config struct {
 	Beam         int     `json:"beam,omitempty" for:"neural" range:"1 100" help:"outputs kept while decoding dev and test, and by default in predict; 1 is greedy"`
 	Seed         int     `json:"seed" for:"neural" range:"0 1e15" help:"random seed"`
 
+	Aux              string  `json:"aux,omitempty" for:"neural" oneof:"ae cmlm" help:"a secondary task on bare words: ae (autoencoding) or cmlm (restoring masked characters)"`
+	Setup            string  `json:"setup,omitempty" for:"neural" needs:"aux" oneof:"mtl pt" help:"mtl (the default) learns both tasks at once; pt pretrains on the secondary one, then finetunes"`
+	AuxWeight        float64 `json:"aux-weight,omitempty" for:"neural" needs:"aux setup=mtl" range:"0 1000" help:"α, the weight of the secondary task's loss (default 1)"`
+	InflectionWeight float64 `json:"inflection-weight,omitempty" for:"neural" needs:"aux setup=mtl" range:"1e-6 1000" help:"β, the weight of the inflection loss (default 1)"`
+	PretrainEpochs   int     `json:"pretrain-epochs,omitempty" for:"neural" needs:"aux setup=pt" range:"1 1000000" help:"passes over the words before finetuning (default: --epochs)"`
+	MaskRate         float64 `json:"mask-rate,omitempty" for:"neural" needs:"aux=cmlm" range:"0 1" help:"share of characters selected (default 0.2)"`
+	MaskHidden       float64 `json:"mask-hidden,omitempty" for:"neural" needs:"aux=cmlm" range:"0 1" help:"share of the selected that become the mask (default 0.8)"`
+	MaskRandom       float64 `json:"mask-random,omitempty" for:"neural" needs:"aux=cmlm" range:"0 1" help:"share of the selected that become a random character (default 0.1); the rest stay"`
+
 	Precision string `json:"precision,omitempty" for:"neural" oneof:"auto fp32 bf16 fp16" help:"arithmetic in training: auto, fp32, bf16 or fp16"`
 	Device    string `json:"device,omitempty" for:"neural" help:"auto, cpu, cuda or cuda:N"`
 	Threads   int    `json:"threads" range:"0 1024" help:"CPU threads; 0 for the cores available, up to 8 a member"`
@@ -52,6 +63,7 @@ type Setting struct {
 	Name, Help string
 	Value      reflect.Value
 	tag        reflect.StructTag
+	config     *Config
 }
 
 // Settings lists c's fields, through which they can be changed.
@@ -59,17 +71,24 @@ func (c *Config) Settings() []Setting {
 	var settings []Setting
 	for field, value := range reflect.ValueOf(c).Elem().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		settings = append(settings, Setting{name, field.Tag.Get("help"), value, field.Tag})
+		settings = append(settings, Setting{name, field.Tag.Get("help"), value, field.Tag, c})
 	}
 	return settings
 }
 
-// AppliesTo returns an error if the architecture has no use for the setting.
-func (s Setting) AppliesTo(arch string) error {
-	if only := s.tag.Get("for"); only == "" || only == arch || only == "neural" && arch != Rules {
-		return nil
+// Applies returns an error if the architecture, or another setting, leaves no use for this one.
+func (s Setting) Applies() error {
+	only, arch := strings.Fields(s.tag.Get("for")), s.config.Arch
+	if len(only) > 0 && !slices.Contains(only, arch) && (only[0] != "neural" || arch == Rules) {
+		return fmt.Errorf("--%s does not apply to --arch %s", s.Name, arch)
 	}
-	return fmt.Errorf("--%s does not apply to --arch %s", s.Name, arch)
+	for need := range strings.FieldsSeq(s.tag.Get("needs")) {
+		name, value, exact := strings.Cut(need, "=")
+		if other, _ := s.config.Setting(name); other.Value.IsZero() || exact && other.Value.String() != value {
+			return fmt.Errorf("--%s does not apply without --%s", s.Name, strings.TrimSpace(name+" "+value))
+		}
+	}
+	return nil
 }
 
 func (s Setting) check() error {
@@ -97,13 +116,16 @@ func (c Config) Check() error {
 		if s.Value.Equal(defaults[i].Value) { // which may be Auto
 			continue
 		}
-		if err := s.AppliesTo(c.Arch); err != nil {
+		if err := s.Applies(); err != nil {
 			if !s.Value.IsZero() {
 				return err
 			}
 		} else if err := s.check(); err != nil {
 			return err
 		}
+	}
+	if c.MaskHidden+c.MaskRandom > 1+1e-9 {
+		return errors.New("--mask-hidden and --mask-random add up to more than 1")
 	}
 	if c.Arch == Transformer && (c.Width%c.Heads != 0 || c.Width%2 != 0) {
 		return errors.New("--width must be even and a multiple of --heads")

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,12 +20,17 @@ func Parse(values map[string]string) (Config, error) {
 		if !ok {
 			return c, fmt.Errorf("unknown setting %q", name)
 		}
-		if err := s.AppliesTo(c.Arch); err != nil {
-			return c, err
-		}
 		if s.set(values[name]) != nil {
 			return c, fmt.Errorf("--%s cannot be %q", name, values[name])
 		}
+	}
+	for _, s := range c.Settings() {
+		if _, given := values[s.Name]; given && s.Applies() != nil {
+			return c, s.Applies()
+		}
+	}
+	if values["epochs"] != "" && c.Steps > 0 {
+		return c, errors.New("give --epochs or --steps, not both")
 	}
 	return c, c.Check()
 }
@@ -61,7 +67,7 @@ type Identity map[string]string
 func (c Config) Identity() Identity {
 	id := Identity{}
 	for _, s := range c.Settings() {
-		if !s.Value.IsZero() && s.Name != "threads" && s.Name != "device" {
+		if !s.Value.IsZero() && s.Applies() == nil && s.Name != "threads" && s.Name != "device" {
 			id["--"+s.Name] = fmt.Sprint(s.Value)
 		}
 	}

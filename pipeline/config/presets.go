@@ -15,6 +15,14 @@ const (
 	Rules       = "rules"
 )
 
+// The secondary tasks, and the setups that train on them.
+const (
+	Autoencoding = "ae"
+	Masking      = "cmlm"
+	MultiTask    = "mtl"
+	Pretraining  = "pt"
+)
+
 var presets = map[string]Config{
 	// Wu et al. (2021), as Purushothama et al. (2024) run it.
 	"wu2021": {
@@ -56,6 +64,9 @@ func New(arch, preset string) (Config, error) {
 
 func lookUp(kind, name string, known map[string]Config) (Config, error) {
 	c, ok := known[name]
+	// Purushothama et al.'s settings, which wait for --aux.
+	c.Setup, c.AuxWeight, c.InflectionWeight, c.PretrainEpochs = MultiTask, 1, 1, Auto
+	c.MaskRate, c.MaskHidden, c.MaskRandom = 0.2, 0.8, 0.1
 	if !ok {
 		return c, fmt.Errorf("unknown %s %q: use one of %s", kind, name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 	}

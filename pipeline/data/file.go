@@ -1,6 +1,7 @@
 package data
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,17 @@ func Open(path string) (*os.File, error) {
 		return nil, fmt.Errorf("%s: %w", path, cause(err))
 	}
 	return f, nil
+}
+
+func hashFile(path string) (string, error) {
+	f, err := Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, f)
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
 // WriteFile replaces the file at path with what write produces, or leaves it as it was.

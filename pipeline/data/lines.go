@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -61,6 +62,17 @@ func (l *lines) next() (line, error) {
 		return line{}, fmt.Errorf("%s: %w", l.name, cause(err))
 	}
 	return line{}, io.EOF
+}
+
+// all yields the lines that are left, and ends after an error.
+func (l *lines) all() iter.Seq2[line, error] {
+	return func(yield func(line, error) bool) {
+		for {
+			if next, err := l.next(); err == io.EOF || !yield(next, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 // split cuts a line into cells. Between tabs, quotes are letters; otherwise they follow CSV.

@@ -10,12 +10,16 @@ import (
 // Files names a run's data. Only Train is needed.
 type Files struct {
 	Train, Dev, Test string
-	Texts            map[string]string // if set, the content of each name, which is then no path
+	Words            string            // of a secondary task
+	Init             string            // the file of a model to finetune
+	Texts            map[string]string // if set, the content of the three tables, whose names are then no paths
 }
 
 // Splits are a run's tables. Dev and Test may be nil, and Test may have no forms.
 type Splits struct {
 	Train, Dev, Test *Table
+	Words            *Words // nil unless a file gives them
+	InitSHA256       string
 	Notes            []string // what was passed over, and what the splits share
 }
 
@@ -55,7 +59,35 @@ func (f Files) Read(columns string) (s Splits, err error) {
 		hints.Model = tables[0].Layout
 	}
 	s.Train, s.Dev, s.Test = tables[0], tables[1], tables[2]
-	return s, nil
+	if f.Words != "" {
+		if s.Words, err = ReadWords(f.Words); err != nil {
+			return s, err
+		}
+		s.Words.DrawFromTreebank(DefaultSeed)
+		s.Notes = append(s.Notes, s.Words.Notes...)
+	}
+	if f.Init != "" {
+		s.InitSHA256, err = hashFile(f.Init)
+	}
+	return s, err
+}
+
+// TestFile is the test table's key among the fingerprints.
+const TestFile = "the test file"
+
+// Fingerprints identifies each input, under a name fit for a message.
+func (s Splits) Fingerprints() map[string]string {
+	prints := map[string]string{"the train file": s.Train.Fingerprint()}
+	for name, table := range s.HeldOut() {
+		prints["the "+name+" file"] = table.Fingerprint()
+	}
+	if s.Words != nil {
+		prints["the --aux-words file"] = s.Words.SHA256
+	}
+	if s.InitSHA256 != "" {
+		prints["the --init model"] = s.InitSHA256
+	}
+	return prints
 }
 
 func overlaps(table *Table, earlier []*Table) (notes []string) {

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"slices"
 )
 
@@ -97,17 +96,3 @@ func (t *Table) Overlap(other *Table) (rows, lemmas int) {
 
 // Fingerprint changes when the file does, or the way it is read.
 func (t *Table) Fingerprint() string { return t.SHA256 + " " + t.Layout.String() }
-
-// Draw keeps n rows at random, in their order. The draw is always the same, and holds each smaller one.
-func (t *Table) Draw(n int) error {
-	if n > len(t.Rows) {
-		return fmt.Errorf("%s: has %d rows, fewer than the %d asked for", t.Name, len(t.Rows), n)
-	}
-	chosen, rows := rand.New(rand.NewPCG(1, 1)).Perm(len(t.Rows))[:n], make([]Row, n)
-	slices.Sort(chosen)
-	for i, from := range chosen {
-		rows[i] = t.Rows[from]
-	}
-	t.Rows = rows
-	return nil
-}

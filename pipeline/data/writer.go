@@ -35,6 +35,15 @@ func (w *Writer) Write(row Row, form string, extra ...string) {
 	w.write(cells)
 }
 
+// Write writes the table's header and rows as they were read.
+func (t *Table) Write(out io.Writer) error {
+	w := NewWriter(out, t.Format)
+	for _, row := range t.Rows {
+		w.write(row.Cells)
+	}
+	return w.Flush()
+}
+
 func (w *Writer) write(cells []string) {
 	if w.quoted != nil {
 		_ = w.quoted.Write(cells)

@@ -53,6 +53,14 @@ func NewAlphabet(examples []vocab.Example) Alphabet {
 			}
 		}
 	}
-	maps.DeleteFunc(firstSource, func(symbol int, _ []int) bool { return written[symbol] || common[symbol] })
+	maps.DeleteFunc(firstSource, func(symbol int, _ []int) bool { return written[symbol] || common[symbol] || symbol < vocab.Specials })
 	return Alphabet{slices.Sorted(maps.Keys(written)), slices.Sorted(maps.Keys(firstSource))}
+}
+
+// Extend returns the alphabet for finetuning, on data that has the other one, a model that knows
+// that many symbols. Its written symbols keep their places.
+func (a Alphabet) Extend(other Alphabet, known int) Alphabet {
+	added := slices.DeleteFunc(slices.Clone(other.Written), func(symbol int) bool { return slices.Contains(a.Written, symbol) })
+	rare := slices.DeleteFunc(slices.Clone(other.Rare), func(symbol int) bool { return symbol < known && !slices.Contains(a.Rare, symbol) })
+	return Alphabet{slices.Concat(a.Written, added), rare}
 }

@@ -56,11 +56,11 @@ func TestSumAndItsGradientMatchEnumeration(t *testing.T) {
 
 func TestSymbolsThatAreOnlyCopiedGetNoEdit(t *testing.T) {
 	got := NewAlphabet([]vocab.Example{
-		{Source: []int{4, 5, 6}, Target: []int{4, 5, 7}},
-		{Source: []int{4, 5, 6}, Target: []int{8, 4, 5, 6}},
-		{Source: []int{9, 5}, Target: []int{9, 5}},
+		{Source: []int{14, 15, 16}, Target: []int{14, 15, 17}},
+		{Source: []int{14, 15, 16}, Target: []int{18, 14, 15, 16}},
+		{Source: []int{19, 15, vocab.Mask}, Target: []int{19, 15}},
 	})
-	if want := (Alphabet{Written: []int{7, 8}, Rare: []int{4, 6, 9}}); !reflect.DeepEqual(got, want) {
+	if want := (Alphabet{Written: []int{17, 18}, Rare: []int{14, 16, 19}}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/record"
 	"github.com/flexion/flexion/pipeline/sample"
 )
 
@@ -78,19 +80,45 @@ func (e datasetEntry) open(root, name string) (dataset, error) {
 	if e.Example {
 		d.flags["example"] = "true"
 	}
-	return d, d.read()
+	err := d.read()
+	return d, err
 }
 
 // read checks the files as training will, so that a bad one is refused before anything runs.
 func (d *dataset) read() error {
-	files := sample.Choose(d.flags["example"] != "", data.Files{Train: d.flags["train"], Dev: d.flags["dev"], Test: d.flags["test"]})
-	splits, err := files.Read(d.flags["columns"])
+	f := data.Files{Train: d.flags["train"], Dev: d.flags["dev"], Test: d.flags["test"], Words: d.flags["aux-words"], Init: d.flags["init"]}
+	splits, err := sample.Choose(d.flags["example"] != "", f).Read(d.flags["columns"])
 	if err != nil {
 		return err
 	}
-	d.rows, d.identity = len(splits.Train.Rows), config.Identity{"the train file": splits.Train.Fingerprint()}
-	for name, table := range splits.HeldOut() {
-		d.identity["the "+name+" file"] = table.Fingerprint()
-	}
+	d.rows, d.identity = len(splits.Train.Rows), splits.Fingerprints()
 	return nil
+}
+
+// take returns the dataset with the files that a variant's flags name, and removes those flags.
+func (d dataset) take(flags map[string]string, root string) (dataset, error) {
+	before := len(d.flags)
+	d.flags = maps.Clone(d.flags)
+	for _, name := range []string{"aux-words", "init"} {
+		if flags[name] != "" {
+			d.flags[name] = resolve(root, strings.ReplaceAll(flags[name], placeholder, d.name))
+		}
+		delete(flags, name)
+	}
+	if d.flags["aux-words"] != "" && flags["aux"] == "" {
+		return d, errors.New("--aux-words does not apply without --aux")
+	}
+	if d.flags["init"] != "" {
+		d.flags["init"] = record.ModelPath(d.flags["init"])
+		base, err := record.ReadConfig(d.flags["init"])
+		if err != nil {
+			return d, err
+		}
+		base.Bequeath(flags)
+	}
+	if len(d.flags) == before {
+		return d, nil
+	}
+	err := d.read()
+	return d, err
 }

@@ -72,7 +72,8 @@ func (r Run) CheckData() error {
 }
 
 // Load reads a grid and checks all that it names. Its paths start at root, if that is not empty.
-func Load(gridPath, root string) (*Plan, error) {
+// overrides are flags that outrank those of every variant but the rule baseline.
+func Load(gridPath, root string, overrides map[string]string) (*Plan, error) {
 	var f file
 	if err := DecodeYAML(gridPath, &f); err != nil {
 		return nil, err
@@ -82,14 +83,14 @@ func Load(gridPath, root string) (*Plan, error) {
 		return nil, err
 	}
 	f.Title = cmp.Or(f.Title, strings.TrimSuffix(filepath.Base(gridPath), filepath.Ext(gridPath)))
-	p, err := f.plan(root)
+	p, err := f.plan(root, overrides)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", gridPath, err)
 	}
 	return p, nil
 }
 
-func (f file) plan(root string) (*Plan, error) {
+func (f file) plan(root string, overrides map[string]string) (*Plan, error) {
 	p := &Plan{Format: record.Format, Title: f.Title, Baseline: f.Baseline}
 	var entries []datasetEntry
 	for _, e := range f.Datasets {
@@ -133,7 +134,16 @@ func (f file) plan(root string) (*Plan, error) {
 			return nil, err
 		}
 		for _, v := range f.Variants {
-			if err := p.add(d, v, f); err != nil {
+			flags := map[string]string{}
+			maps.Copy(flags, f.Flags)
+			if maps.Copy(flags, v.value.Flags); flags["arch"] != config.Rules {
+				if overrides["epochs"]+overrides["steps"] != "" { // Each stands in for the other.
+					delete(flags, "epochs")
+					delete(flags, "steps")
+				}
+				maps.Copy(flags, overrides)
+			}
+			if err := p.add(d, v, flags, f.Seeds, root); err != nil {
 				return nil, fmt.Errorf("line %d, variant %s: %w", v.line, v.name, err)
 			}
 		}
@@ -142,21 +152,23 @@ func (f file) plan(root string) (*Plan, error) {
 }
 
 // add plans a variant's runs on a dataset.
-func (p *Plan) add(d dataset, v entry[variantEntry], f file) error {
+func (p *Plan) add(d dataset, v entry[variantEntry], shared map[string]string, seeds []int, root string) error {
 	if names, err := match("dataset", p.Datasets, v.value.Datasets); err != nil || !slices.Contains(names, d.name) {
+		return err
+	}
+	if shared["seed"]+shared["rows"] != "" {
+		return errors.New("give seeds and sizes as the grid's own lists, not as the flags seed and rows")
+	}
+	d, err := d.take(shared, root)
+	if err != nil {
 		return err
 	}
 	for _, size := range p.Sizes {
 		if size > d.rows {
 			return fmt.Errorf("size %d is more than the %d training rows of %s", size, d.rows, d.name)
 		}
-		for i, seed := range f.Seeds {
-			flags := map[string]string{}
-			maps.Copy(flags, f.Flags)
-			maps.Copy(flags, v.value.Flags)
-			if flags["seed"]+flags["rows"] != "" {
-				return errors.New("give seeds and sizes as the grid's own lists, not as the flags seed and rows")
-			}
+		for i, seed := range seeds {
+			flags := maps.Clone(shared)
 			if flags["arch"] != config.Rules {
 				flags["seed"] = strconv.Itoa(seed)
 			} else if i > 0 { // Rules are the same every time.

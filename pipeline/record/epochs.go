@@ -11,32 +11,47 @@ import (
 	"github.com/flexion/flexion/pipeline/metrics"
 )
 
-// Epoch is a row of metrics.csv.
+// Epoch is a row of metrics.csv. Epochs and steps count from the start of their stage. Losses are
+// means over target symbols, without the tasks' weights; nil for a task that the stage lacks.
 type Epoch struct {
-	Step    int             `json:"step"`
-	Rate    float64         `json:"rate"`
-	Loss    float64         `json:"loss"`
-	Seconds float64         `json:"seconds"`
-	Dev     *metrics.Scores `json:"dev,omitempty"`
+	Stage         string          `json:"stage"`
+	Epoch         int             `json:"epoch"`
+	Step          int             `json:"step"`
+	Rate          float64         `json:"rate"`
+	Loss          *float64        `json:"loss,omitempty"`
+	SecondaryLoss *float64        `json:"secondary_loss,omitempty"`
+	Seconds       float64         `json:"seconds"`
+	Dev           *metrics.Scores `json:"dev,omitempty"`
+	// FixedLoss is the secondary loss with fixed masks and no dropout, which selects in pretraining.
+	FixedLoss *float64 `json:"fixed_loss,omitempty"`
 }
 
 // The columns of metrics.csv that reports draw.
 const (
-	EpochColumn    = "epoch"
-	LossColumn     = "inflection_loss"
-	AccuracyColumn = "dev_accuracy"
+	EpochColumn     = "epoch"
+	LossColumn      = "inflection_loss"
+	SecondaryColumn = "secondary_loss"
+	AccuracyColumn  = "dev_accuracy"
 )
 
 // WriteEpochs writes metrics.csv.
 func WriteEpochs(w io.Writer, history []Epoch) error {
-	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
-	rows := [][]string{{"stage", EpochColumn, "step", "rate", LossColumn, "seconds", AccuracyColumn, "dev_edit_distance"}}
-	for i, r := range history {
+	number := func(x *float64) string {
+		if x == nil {
+			return ""
+		}
+		return strconv.FormatFloat(*x, 'g', 6, 64)
+	}
+	rows := [][]string{{"stage", EpochColumn, "step", "rate", LossColumn, "seconds", AccuracyColumn, "dev_edit_distance", SecondaryColumn, "secondary_fixed_loss"}}
+	for _, r := range history {
 		accuracy, distance := "", ""
 		if r.Dev != nil {
-			accuracy, distance = number(r.Dev.Accuracy), number(r.Dev.EditDistance)
+			accuracy, distance = number(&r.Dev.Accuracy), number(&r.Dev.EditDistance)
 		}
-		rows = append(rows, []string{"supervised", strconv.Itoa(i + 1), strconv.Itoa(r.Step), number(r.Rate), number(r.Loss), number(r.Seconds), accuracy, distance})
+		rows = append(rows, []string{
+			r.Stage, strconv.Itoa(r.Epoch), strconv.Itoa(r.Step), number(&r.Rate), number(r.Loss), number(&r.Seconds),
+			accuracy, distance, number(r.SecondaryLoss), number(r.FixedLoss),
+		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

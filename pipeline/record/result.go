@@ -18,6 +18,7 @@ const Format = 1
 // The files of a run's folder.
 const (
 	ResultName     = "result.json" // written last: a run is finished when it exists
+	ModelName      = "model.safetensors"
 	MetricsName    = "metrics.csv"
 	ErrorsName     = "errors.json"
 	CheckpointName = "checkpoint.safetensors"
@@ -31,10 +32,11 @@ type Result struct {
 
 	Calibration *metrics.Calibration `json:"dev_calibration,omitempty"`
 
-	TrainSeconds    float64 `json:"train_seconds"`     // without evaluation
-	SecondsPerEpoch float64 `json:"seconds_per_epoch"` // median, without evaluation
-	BestEpoch       int     `json:"best_epoch"`        // whose weights were kept
-	Parameters      int     `json:"parameters"`
+	TrainSeconds      float64 `json:"train_seconds"`                 // without evaluation
+	SecondsPerEpoch   float64 `json:"seconds_per_epoch"`             // median, without evaluation
+	BestEpoch         int     `json:"best_epoch"`                    // whose weights were kept
+	BestPretrainEpoch int     `json:"best_pretrain_epoch,omitempty"` // from which finetuning began
+	Parameters        int     `json:"parameters"`
 
 	Config    config.Config       `json:"config"`
 	Data      map[string]DataFile `json:"data"`
@@ -48,18 +50,21 @@ type Result struct {
 type DataFile struct {
 	Path    string `json:"path"`
 	SHA256  string `json:"sha256"`
-	Rows    int    `json:"rows"` // that were used
-	Columns string `json:"columns"`
+	Rows    int    `json:"rows,omitempty"` // that were used
+	Columns string `json:"columns,omitempty"`
 }
 
 // WriteJSON replaces the file at path, atomically.
 func WriteJSON(path string, value any) error {
-	return data.WriteFile(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(value)
-	})
+	return data.WriteFile(path, func(w io.Writer) error { return EncodeJSON(w, value) })
+}
+
+// EncodeJSON writes JSON for people to read too.
+func EncodeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }
 
 // ReadJSON reads what WriteJSON wrote.

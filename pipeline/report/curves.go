@@ -21,8 +21,14 @@ type figure struct {
 }
 
 type panel struct {
-	title string
-	lines []plotter.XYs // by variant; some may be empty
+	title   string
+	lines   []plotter.XYs // by variant; some may be empty
+	violins [][]float64   // likewise, in place of lines
+}
+
+// shows reports whether the panel draws anything of a variant.
+func (p panel) shows(variant int) bool {
+	return p.lines != nil && len(p.lines[variant]) > 0 || p.violins != nil && len(p.violins[variant]) > 0
 }
 
 // add keeps a panel if it has a line to draw.
@@ -41,6 +47,8 @@ func (r *Report) figures() ([]*figure, error) {
 	split, variants := r.Splits[len(r.Splits)-1], r.plan.Variants
 	loss := &figure{name: "training-loss", title: "Training loss", xLabel: "epoch", yLabel: "loss", logY: true, variants: variants}
 	dev := &figure{name: "training-dev", title: "Dev accuracy during training", xLabel: "epoch", yLabel: "dev accuracy", variants: variants}
+	secondary := &figure{name: "secondary-loss", title: "Secondary task's loss", xLabel: "epoch", yLabel: "loss", logY: true, variants: variants}
+	slopes := &figure{name: "secondary-slopes", title: r.slopesTitle(), xLabel: "stalled epochs", yLabel: "slope of the secondary loss", variants: variants}
 	learning := &figure{name: "learning-curves", title: "Learning curves", xLabel: "training rows", yLabel: split + " " + r.metric(), logX: true, variants: variants}
 	if len(r.plan.Datasets) > 1 {
 		learning.add("average", func(variant string) plotter.XYs { return r.learningCurve(variant, r.plan.Datasets, split) })
@@ -60,20 +68,23 @@ func (r *Report) figures() ([]*figure, error) {
 				histories[variant] = append(histories[variant], columns)
 			}
 		}
-		loss.add(dataset, func(variant string) plotter.XYs {
-			return slices.DeleteFunc(meanCurve(histories[variant], record.LossColumn), func(p plotter.XY) bool { return p.Y <= 0 })
-		})
+		for f, column := range map[*figure]string{loss: record.LossColumn, secondary: record.SecondaryColumn} {
+			f.add(dataset, func(variant string) plotter.XYs {
+				return slices.DeleteFunc(meanCurve(histories[variant], column), func(p plotter.XY) bool { return p.Y <= 0 })
+			})
+		}
+		slopes.addViolins(dataset, func(variant string) []float64 { return stalledSlopes(histories[variant], r.Window) })
 		dev.add(dataset, func(variant string) plotter.XYs { return meanCurve(histories[variant], record.AccuracyColumn) })
 		learning.add(dataset, func(variant string) plotter.XYs { return r.learningCurve(variant, []string{dataset}, split) })
 	}
-	return slices.DeleteFunc([]*figure{learning, loss, dev}, func(f *figure) bool { return len(f.panels) == 0 }), nil
+	return slices.DeleteFunc([]*figure{learning, loss, dev, secondary, slopes}, func(f *figure) bool { return len(f.panels) == 0 }), nil
 }
 
 func meanCurve(histories []map[string][]float64, column string) (curve plotter.XYs) {
 	if len(histories) == 0 {
 		return nil
 	}
-	for i := range histories[0][column] {
+	for i := range histories[0][record.EpochColumn] {
 		y := 0.0
 		for _, history := range histories {
 			if i >= len(history[column]) {
@@ -82,7 +93,7 @@ func meanCurve(histories []map[string][]float64, column string) (curve plotter.X
 			y += history[column][i] / float64(len(histories))
 		}
 		if !math.IsNaN(y) && !math.IsInf(y, 0) {
-			curve = append(curve, plotter.XY{X: float64(i + 1), Y: y})
+			curve = append(curve, plotter.XY{X: histories[0][record.EpochColumn][i], Y: y})
 		}
 	}
 	return curve

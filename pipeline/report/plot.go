@@ -69,13 +69,13 @@ func (f *figure) render(extension string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// legend places the entry of each variant that has a line, from the top left.
+// legend places the entry of each variant that is drawn, from the top left.
 func (f *figure) legend(labels text.Style, width vg.Length) (entries []vg.Point, height vg.Length) {
 	const margin = 4
 	entries = make([]vg.Point, len(f.variants))
 	at := vg.Point{X: margin, Y: legendLine / 2}
 	for i, variant := range f.variants {
-		if !slices.ContainsFunc(f.panels, func(p panel) bool { return len(p.lines[i]) > 0 }) {
+		if !slices.ContainsFunc(f.panels, func(p panel) bool { return p.shows(i) }) {
 			continue
 		}
 		length := labels.Width(variant) + 34
@@ -110,6 +110,9 @@ func (f *figure) chart(p panel) *plot.Plot {
 			axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
 			axis.Min, axis.Max = axis.Min/1.1, axis.Max*1.1
 		}
+	}
+	if p.violins != nil {
+		addViolins(chart, p.violins)
 	}
 	return chart
 }

@@ -21,6 +21,7 @@ type Options struct {
 	Distance bool     // edit distance instead of accuracy
 	Baseline string   // the variant that p-values are against; if empty, the grid's
 	Summary  bool     // averages only, with variants named ROW/COLUMN laid out so
+	Window   [2]int   // the part of training, in percent, whose slopes are drawn
 }
 
 // Report holds the scores of a plan's runs.

@@ -71,3 +71,13 @@ func TestNoAverageHidesAMissingRun(t *testing.T) {
 		[][][]float64{{{10}, {20, 20}, {5}}, {{20}, {40, 40}, {5}}, {{60}, {90, 0}, nil}})
 	expect(t, folder, Options{Splits: []string{"test"}}, "c|60.00|missing", "average|30.00|incomplete", "average|15.00|**30.00** ± 0.00|5.00")
 }
+
+func TestSlopesAreTakenWhereInflectionStallsInsideTheWindow(t *testing.T) {
+	history := map[string][]float64{
+		record.LossColumn:      {9, 9, 9, 8, 8.5, 9, 9, 9, 9, 9},
+		record.SecondaryColumn: {50, 40, 38, 35, 36, 20, 10, 9, 8, 7},
+	}
+	if got := fmt.Sprint(stalledSlopes([]map[string][]float64{history}, [2]int{30, 50})); got != "[-2 1]" {
+		t.Errorf("got %s", got)
+	}
+}

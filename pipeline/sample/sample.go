@@ -23,14 +23,13 @@ var nouns = strings.Fields(`
 	tarla çanta şapka perde iğne türkü sürü koku korku yazı arı ayı keçi tilki komşu öğrenci
 	sandalye yumurta çorba kaya gece ülke para lamba fırın kemer tavan kazan yorgan sabun odun`)
 
-// Choose returns the sample if it is wanted, else the other files.
-func Choose(wanted bool, other data.Files) data.Files {
-	if !wanted {
-		return other
+// Choose returns the files, with the sample as their tables if it is wanted.
+func Choose(wanted bool, f data.Files) data.Files {
+	if wanted {
+		f.Train, f.Dev, f.Test = "example.train", "example.dev", "example.test"
+		train, dev, test := Files()
+		f.Texts = map[string]string{f.Train: train, f.Dev: dev, f.Test: test}
 	}
-	f := data.Files{Train: "example.train", Dev: "example.dev", Test: "example.test"}
-	train, dev, test := Files()
-	f.Texts = map[string]string{f.Train: train, f.Dev: dev, f.Test: test}
 	return f
 }
 

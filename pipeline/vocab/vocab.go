@@ -2,9 +2,8 @@
 package vocab
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ func Reversed(symbols []int) []int {
 	return symbols
 }
 
-// Vocabulary is learnt from the training file alone.
+// Vocabulary is learnt from training data alone, never from dev or test.
 type Vocabulary struct {
 	Layout   data.Layout       `json:"columns"`
 	Spelling spelling.Spelling `json:"spelling"`
@@ -50,31 +49,39 @@ type Vocabulary struct {
 	Longest  int               `json:"longest"` // symbols in the longest training form
 }
 
-// Options choose how words are cut up.
-type Options struct{ Decompose bool }
+// Options choose what a vocabulary holds.
+type Options struct {
+	Decompose bool
+	Words     []string    // more words, for a secondary task; they are spelt as the table's are
+	Base      *Vocabulary // if set, its symbols and tags come first, and keep their numbers
+}
 
 // Build learns the vocabulary of a training table.
 func Build(table *data.Table, options Options) *Vocabulary {
-	v := &Vocabulary{Layout: table.Layout}
+	v, base := &Vocabulary{Layout: table.Layout}, cmp.Or(options.Base, &Vocabulary{})
 	var words []string
 	for _, row := range table.Rows {
 		if words = append(words, row.Lemma); !v.Layout.Has(data.Phones) {
 			words = append(words, row.Form)
 		}
 	}
-	v.Spelling = spelling.Learn(words, options.Decompose)
+	v.Spelling = spelling.Learn(words, options.Decompose && (options.Base == nil || base.Spelling.Decompose))
 	symbols, tagSet := map[string]bool{}, map[string]bool{}
+	add := func(set map[string]bool, names []string) {
+		for _, name := range names {
+			set[name] = true
+		}
+	}
 	for _, row := range table.Rows {
 		form := v.splitForm(row.Form)
 		v.Longest = max(v.Longest, len(form))
-		for _, symbol := range append(form, v.Spelling.SplitInput(row.Lemma)...) {
-			symbols[symbol] = true
-		}
-		for _, tag := range v.flatten(row) {
-			tagSet[tag] = true
-		}
+		add(symbols, append(form, v.Spelling.SplitInput(row.Lemma)...))
+		add(tagSet, v.flatten(row))
 	}
-	v.Symbols, v.Tags = newIndex(slices.Sorted(maps.Keys(symbols))), newIndex(slices.Sorted(maps.Keys(tagSet)))
+	for _, word := range options.Words {
+		add(symbols, v.Spelling.SplitInput(word))
+	}
+	v.Symbols, v.Tags = base.Symbols.extend(symbols), base.Tags.extend(tagSet)
 	return v
 }
 
@@ -175,29 +182,4 @@ func (v *Vocabulary) Spell(q Query, output []int) string {
 		return strings.Join(strings.Fields(strings.Join(symbols, " ")), " ")
 	}
 	return strings.TrimSpace(v.Spelling.Join(symbols, q.lemma))
-}
-
-// Index numbers names from 0. In JSON it is the list of them.
-type Index struct {
-	names   []string
-	numbers map[string]int
-}
-
-func newIndex(names []string) Index {
-	index := Index{names, make(map[string]int, len(names))}
-	for i, name := range names {
-		index.numbers[name] = i
-	}
-	return index
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (x Index) MarshalJSON() ([]byte, error) { return json.Marshal(x.names) }
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (x *Index) UnmarshalJSON(text []byte) error {
-	var names []string
-	err := json.Unmarshal(text, &names)
-	*x = newIndex(names)
-	return err
 }

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/flexion/flexion/pipeline/data"
+)
+
+var sampleCommand = command{
+	name:    "data sample",
+	summary: "Draw rows, or whole lemmas, at random",
+	usage:   "FILE --rows N | --lemmas N [flags]",
+	examples: `flexion data sample fin.trn --rows 1000 > fin-1k.trn
+flexion data sample fin.trn --lemmas 20 --seed 2`,
+	setUp: setUpSample,
+}
+
+func seedFlag(flags *pflag.FlagSet) *uint64 {
+	return flags.Uint64("seed", data.DefaultSeed, "random seed")
+}
+
+// tableFlags returns a function that reads the one table that a command is given.
+func tableFlags(flags *pflag.FlagSet) func(Streams, []string) (*data.Table, error) {
+	columns := flags.String("columns", "", columnsHelp)
+	return func(s Streams, args []string) (*data.Table, error) {
+		layout, err := data.ParseLayout(*columns)
+		if err != nil {
+			return nil, usagef("--columns: %w", err)
+		} else if len(args) != 1 {
+			return nil, usagef("give one FILE")
+		}
+		table, err := data.ReadFile(args[0], data.Hints{Columns: layout})
+		if err == nil {
+			s.note(table.Notes...)
+		}
+		return table, err
+	}
+}
+
+func setUpSample(flags *pflag.FlagSet) action {
+	rows := flags.Int("rows", 0, "rows to draw; with the default seed, those that train --rows uses")
+	lemmas := flags.Int("lemmas", 0, "lemmas to draw, each with all its rows")
+	seed, read := seedFlag(flags), tableFlags(flags)
+
+	return func(_ context.Context, s Streams, args []string) error {
+		if min(*rows, *lemmas) != 0 || max(*rows, *lemmas) == 0 {
+			return usagef("give --rows or --lemmas, as a number above 0")
+		}
+		table, err := read(s, args)
+		if err != nil {
+			return err
+		}
+		draw := table.DrawRows
+		if *lemmas > 0 {
+			draw = table.DrawLemmas
+		}
+		if err := draw(*rows+*lemmas, *seed); err != nil {
+			return err
+		}
+		return table.Write(s.Out)
+	}
+}

@@ -1,0 +1,50 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/record"
+	"github.com/flexion/flexion/pipeline/sample"
+)
+
+// read returns the run's data, and passes on what the user should know of it.
+func (o Options) read() (data.Splits, error) {
+	if o.AuxWords != "" && o.Config.Aux == "" {
+		return data.Splits{}, errors.New("--aux-words does not apply without --aux")
+	}
+	files := data.Files{Train: o.Train, Dev: o.Dev, Test: o.Test, Words: o.AuxWords, Init: record.ModelPath(o.Init)}
+	splits, err := sample.Choose(o.Example, files).Read(o.Columns)
+	if err == nil && o.Config.Rows > 0 {
+		err = splits.Train.DrawRows(o.Config.Rows, data.DefaultSeed)
+	}
+	if err == nil {
+		for _, note := range splits.Notes {
+			o.Note(note)
+		}
+	}
+	return splits, err
+}
+
+func (o Options) inherit() (config.Config, error) {
+	base, err := record.ReadConfig(o.Init)
+	if err != nil {
+		return base, err
+	}
+	c, err := o.Config.Inherit(base)
+	if err != nil {
+		return c, fmt.Errorf("%s: %w", o.Init, err)
+	}
+	return c, nil
+}
+
+func sizeOf(s data.Splits) config.Size {
+	rows := len(s.Train.Rows)
+	size := config.Size{Rows: rows, Words: 2 * rows, Phones: s.Train.Layout.Has(data.Phones)}
+	if s.Words != nil {
+		size.Words = len(s.Words.Forms)
+	}
+	return size
+}

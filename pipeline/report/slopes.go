@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/flexion/flexion/pipeline/record"
+)
+
+func (r *Report) slopesTitle() string {
+	return fmt.Sprintf("Secondary slopes where inflection stalls (%d–%d%% of training)", r.Window[0], r.Window[1])
+}
+
+// stalledSlopes returns the secondary loss's change from the epoch before, at each epoch in the
+// window at which the inflection loss did not fall (Bingel and Søgaard 2017).
+func stalledSlopes(histories []map[string][]float64, window [2]int) (slopes []float64) {
+	for _, history := range histories {
+		main, secondary := history[record.LossColumn], history[record.SecondaryColumn]
+		for i := 1; i < len(secondary) && len(main) == len(secondary); i++ {
+			inside := window[0]*len(main) <= 100*(i+1) && 100*(i+1) <= window[1]*len(main)
+			if slope := secondary[i] - secondary[i-1]; inside && main[i] >= main[i-1] && !math.IsNaN(slope) && !math.IsInf(slope, 0) {
+				slopes = append(slopes, slope)
+			}
+		}
+	}
+	return slopes
+}
+
+// addViolins keeps a panel if any variant has values.
+func (f *figure) addViolins(title string, values func(variant string) []float64) {
+	p := panel{title: title}
+	for _, variant := range f.variants {
+		p.violins = append(p.violins, values(variant))
+	}
+	if len(slices.Concat(p.violins...)) > 0 {
+		f.panels = append(f.panels, p)
+	}
+}
+
+// addViolins draws each variant's values side by side, over their count.
+func addViolins(chart *plot.Plot, violins [][]float64) {
+	var ticks plot.ConstantTicks
+	for variant, values := range violins {
+		if len(values) == 0 {
+			continue
+		}
+		x, style := float64(len(ticks)), lineStyle(variant)
+		ticks = append(ticks, plot.Tick{Value: x, Label: fmt.Sprint(len(values))})
+		values = slices.Sorted(slices.Values(values))
+		if outline := violin(x, values); outline != nil {
+			c := palette[variant%len(palette)]
+			chart.Add(&plotter.Polygon{XYs: []plotter.XYs{outline}, LineStyle: style, Color: color.NRGBA{c.R, c.G, c.B, 0x40}})
+		}
+		var points plotter.XYs
+		for _, y := range values {
+			points = append(points, plotter.XY{X: x, Y: y})
+		}
+		median := (values[len(values)/2] + values[(len(values)-1)/2]) / 2
+		chart.Add(&plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: style.Color, Radius: 1, Shape: draw.CircleGlyph{}}},
+			&plotter.Line{XYs: plotter.XYs{{X: x - 0.15, Y: median}, {X: x + 0.15, Y: median}}, LineStyle: style})
+	}
+	zero := plotter.XYs{{X: -0.5}, {X: float64(len(ticks)) - 0.5}}
+	chart.Add(&plotter.Line{XYs: zero, LineStyle: draw.LineStyle{Color: color.Gray{0x60}, Width: 0.5}})
+	chart.X.Tick.Marker = ticks
+}
+
+// violin outlines a Gaussian kernel estimate of sorted values' density, with Scott's bandwidth.
+// Too few values have none.
+func violin(x float64, values []float64) plotter.XYs {
+	const points, halfWidth = 48, 0.42
+	low, high := values[0], values[len(values)-1]
+	if len(values) < 3 || low == high {
+		return nil
+	}
+	bandwidth := stat.StdDev(values, nil) * math.Pow(float64(len(values)), -0.2)
+	low, high = low-2*bandwidth, high+2*bandwidth
+	height, density := func(i int) float64 { return low + (high-low)*float64(i)/(points-1) }, make([]float64, points)
+	for i := range density {
+		for _, value := range values {
+			z := (height(i) - value) / bandwidth
+			density[i] += math.Exp(-z * z / 2)
+		}
+	}
+	outline, scale := make(plotter.XYs, 2*points), halfWidth/slices.Max(density)
+	for i, d := range density {
+		outline[i], outline[2*points-1-i] = plotter.XY{X: x - d*scale, Y: height(i)}, plotter.XY{X: x + d*scale, Y: height(i)}
+	}
+	return outline
+}
