@@ -15,7 +15,7 @@ type attention struct {
 }
 
 func newAttention(ps *Params, path string, width, heads int, dropout float64) attention {
-	return attention{newLinear(ps, path+".out", width, width, uniform(1/math.Sqrt(float64(width)))), heads, width, dropout}
+	return attention{newDense(ps, path+".out", width, width), heads, width, dropout}
 }
 
 // newProjection makes parts of the joint query, key and value matrix, scaled as the whole would be.

@@ -1,7 +1,6 @@
 package nn
 
 import (
-	"math"
 	"slices"
 
 	"github.com/flexion/flexion/pipeline/config"
@@ -16,7 +15,9 @@ import (
 // edits, so each runs once over a batch; their states meet in every cell of the source × target
 // grid to choose an edit there.
 type Lattice struct {
-	symbol, tag                      embedding
+	writesSymbols
+	symbol                           sourceEmbedding
+	tag                              embedding
 	rightward, leftward, prefix      lstm
 	fromSource, fromTags, fromPrefix linear
 	output                           linear
@@ -43,22 +44,20 @@ func (a actions) count() int           { return plainActions + 2*len(a.written) 
 func (a actions) insert(k int) int     { return plainActions + k }
 func (a actions) substitute(k int) int { return plainActions + len(a.written) + k }
 
-// NewLattice registers a lattice model for that many symbols and tags.
-func NewLattice(ps *Params, cfg config.Config, symbols, tags int, alphabet edits.Alphabet) *Lattice {
-	dense := func(path string, in, out int) linear {
-		return newLinear(ps, path, in, out, uniform(1/math.Sqrt(float64(in))))
-	}
+// NewLattice registers a lattice model.
+func NewLattice(ps *Params, cfg config.Config, v vocab.Inventory, alphabet edits.Alphabet) *Lattice {
+	symbols, tags := v.Symbols, v.Tags
 	width, hidden, half := cfg.Width, cfg.Hidden, cfg.Hidden/2
 	l := &Lattice{
-		symbol: newEmbedding(ps, "symbol", symbols, width, 0.3), tag: newEmbedding(ps, "tag", tags, width, 0.2),
+		symbol: newSourceEmbedding(ps, "symbol", v, 0, width, 0.3), tag: newEmbedding(ps, "tag", tags, width, 0.2),
 		rightward: newLSTM(ps, "rightward", width, half), leftward: newLSTM(ps, "leftward", width, half),
 		prefix:     newLSTM(ps, "prefix", width, hidden),
-		fromSource: dense("from_source", 2*half, half), fromTags: dense("from_tags", width, half),
-		fromPrefix: dense("from_prefix", hidden, 2*half),
+		fromSource: newDense(ps, "from_source", 2*half, half), fromTags: newDense(ps, "from_tags", width, half),
+		fromPrefix: newDense(ps, "from_prefix", hidden, 2*half),
 		actions:    actions{alphabet.Written, slices.Repeat([]int{-1}, symbols)},
 		shown:      make([]int, symbols), dropout: cfg.Dropout,
 	}
-	l.output = dense("output", half, l.count())
+	l.output = newDense(ps, "output", half, l.count())
 	l.output.weight.blocks = []int{plainActions, len(l.written), len(l.written)}
 	l.output.bias.blocks = l.output.weight.blocks
 	for k, symbol := range alphabet.Written {
@@ -76,9 +75,9 @@ func NewLattice(ps *Params, cfg config.Config, symbols, tags int, alphabet edits
 // show returns the symbol that stands for another in the input.
 func (l *Lattice) show(symbol int) int { return l.shown[known(symbol, len(l.shown))] }
 
-// read embeds symbols [length, rows], and adds to each its row's tags [rows, width].
-func (l *Lattice) read(c *Context, symbols grid, tags *torch.Tensor) *torch.Tensor {
-	return c.dropout(c.Add(c.lower(l.symbol.forward(c, symbols.tensor(c))), tags), l.dropout)
+// read embeds symbols [length, rows] from a table, and adds to each its row's tags [rows, width].
+func (l *Lattice) read(c *Context, table *torch.Tensor, symbols grid, tags *torch.Tensor) *torch.Tensor {
+	return c.dropout(c.Add(c.lower(c.Embedding(table, symbols.tensor(c))), tags), l.dropout)
 }
 
 // encode returns each source position's share of a cell [rows, positions, hidden/2], what is added
@@ -91,7 +90,7 @@ func (l *Lattice) encode(c *Context, examples []vocab.Example, show func(row, sy
 	}
 	// The leftward LSTM reads each source reversed, so that padding never comes first.
 	symbols, reversed := newGrid(positions, rows), newGrid(positions, rows)
-	mirror, ended, tagIDs := newGrid(positions, rows), newGrid(rows, positions), newGrid(rows, mostTags)
+	lengths, ended, tagIDs := make([]int, rows), newGrid(rows, positions), newGrid(rows, mostTags)
 	for r, e := range examples {
 		copy(tagIDs.row(r), e.Tags)
 		n := len(e.Source)
@@ -100,15 +99,15 @@ func (l *Lattice) encode(c *Context, examples []vocab.Example, show func(row, sy
 			if i < n {
 				symbol = show(r, e.Source[i])
 			}
-			symbols.row(i)[r], reversed.row(n - i)[r], mirror.row(i)[r] = symbol, symbol, (n-i)*rows+r
+			symbols.row(i)[r], reversed.row(n - i)[r] = symbol, symbol
 		}
-		ended.row(r)[n] = 1
+		lengths[r], ended.row(r)[n] = n+1, 1
 	}
 	tags = c.lower(c.Sum(l.tag.forward(c, tagIDs.tensor(c)), 1))
 
-	right := l.rightward.forward(c, l.read(c, symbols, tags), nil) // [positions, rows, hidden/2]
-	left := l.leftward.forward(c, l.read(c, reversed, tags), nil)
-	left = c.Reshape(c.IndexSelect(c.Reshape(left, positions*rows, -1), 0, c.Ints(mirror.cells, -1)), positions, rows, -1)
+	table := l.symbol.vectors(c)
+	right := l.rightward.forward(c, l.read(c, table, symbols, tags), nil) // [positions, rows, hidden/2]
+	left := mirror(c, l.leftward.forward(c, l.read(c, table, reversed, tags), nil), lengths)
 	source = c.Add(l.fromSource.forward(c, c.dropout(c.Cat(2, right, left), l.dropout)), l.fromTags.forward(c, tags))
 	return c.Contiguous(c.Transpose(source, 0, 1)), c.Embedding(l.legality(c), ended.tensor(c)), tags
 }
@@ -128,7 +127,7 @@ func (l *Lattice) legality(c *Context) *torch.Tensor {
 // previous [length, rows] holds the output symbols that the prefix LSTM reads. The prefix scales
 // the source's state as well as shifting it, so that it can choose what to look at.
 func (l *Lattice) scores(c *Context, source, legal, tags *torch.Tensor, previous grid, state []*torch.Tensor) *torch.Tensor {
-	prefix := c.dropout(l.prefix.forward(c, l.read(c, previous, tags), state), l.dropout)
+	prefix := c.dropout(l.prefix.forward(c, l.read(c, c.weight(l.symbol.table), previous, tags), state), l.dropout)
 	prefix = c.Unsqueeze(c.Contiguous(c.Transpose(l.fromPrefix.forward(c, prefix), 0, 1)), 2) // [rows, length, 1, hidden]
 	half := l.prefix.hidden / 2
 	shift, gain := c.Narrow(prefix, 3, 0, half), c.Shift(c.Narrow(prefix, 3, half, half), 1)

@@ -11,7 +11,7 @@ import (
 )
 
 func tinyLattice(ps *Params) *Lattice {
-	return NewLattice(ps, tiny, testSymbols, testTags, edits.NewAlphabet(examples))
+	return NewLattice(ps, tiny, inventory, edits.NewAlphabet(examples))
 }
 
 // Decoding sums the edits forwards, a symbol at a time; the loss sums them backwards over a padded grid.

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/flexion/flexion/torch"
@@ -10,6 +11,11 @@ type linear struct{ weight, bias *Param }
 
 func newLinear(ps *Params, path string, in, out int, init initializer) linear {
 	return linear{ps.add(path+".weight", init, out, in), ps.add(path+".bias", constant(0), out)}
+}
+
+// newDense starts as PyTorch's linear layer does.
+func newDense(ps *Params, path string, in, out int) linear {
+	return newLinear(ps, path, in, out, uniform(1/math.Sqrt(float64(in))))
 }
 
 func (l linear) forward(c *Context, x *torch.Tensor) *torch.Tensor {

@@ -16,7 +16,19 @@ type Model interface {
 	Loss(c *Context, examples []vocab.Example) *torch.Tensor
 	// Start encodes the examples' inputs. The stepper has c to itself, and sweeps it.
 	Start(c *Context, examples []vocab.Example) search.Stepper
+	// Steps returns what a stepper is fed to write an output, and Output what some steps write.
+	Steps(source, output []int) []int
+	Output(source, steps []int) []int
 }
+
+// writesSymbols is part of a model whose steps are the symbols of its output.
+type writesSymbols struct{}
+
+// Steps implements [Model].
+func (writesSymbols) Steps(_, output []int) []int { return output }
+
+// Output implements [Model].
+func (writesSymbols) Output(_, steps []int) []int { return steps }
 
 // Context is the scope and mode of a pass. With only a scope, it predicts: fp32, no dropout.
 type Context struct {
@@ -56,6 +68,14 @@ func (c *Context) dropout(x *torch.Tensor, p float64) *torch.Tensor {
 	return c.Dropout(x, p, c.training.noise)
 }
 
+// steadyDropout drops the same units of x [length, rows, width] at every step.
+func (c *Context) steadyDropout(x *torch.Tensor, p float64) *torch.Tensor {
+	if c.training == nil || p == 0 {
+		return x
+	}
+	return c.Mul(x, c.dropout(c.Shift(c.Zeros(x.DType(), x.Shape()[1:]...), 1), p))
+}
+
 // chance is true with probability p in training, and never in prediction.
 func (c *Context) chance(p float64) bool { return c.training != nil && c.training.rng.Float64() < p }
 
@@ -70,6 +90,19 @@ func newGrid(rows, width int) grid { return grid{make([]int, rows*width), rows, 
 func (g grid) row(i int) []int { return g.cells[i*g.width : (i+1)*g.width] }
 
 func (g grid) tensor(c *Context) *torch.Tensor { return c.Ints(g.cells, g.rows, g.width) }
+
+// shifted lays sequences out as [length, rows]: after a first step, and before the end symbol.
+func shifted(sequences [][]int, first int) (previous, next grid) {
+	length := len(slices.MaxFunc(sequences, func(a, b []int) int { return len(a) - len(b) })) + 1
+	previous, next = newGrid(length, len(sequences)), newGrid(length, len(sequences))
+	for r, sequence := range sequences {
+		previous.row(0)[r], next.row(len(sequence))[r] = first, vocab.End
+		for j, step := range sequence {
+			previous.row(j + 1)[r], next.row(j)[r] = step, step
+		}
+	}
+	return previous, next
+}
 
 // known maps the symbols that training never saw to the unknown symbol.
 func known(symbol, symbols int) int {

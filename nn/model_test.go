@@ -13,13 +13,15 @@ import (
 )
 
 var architectures = map[string]func(*Params) Model{
-	"transformer": func(ps *Params) Model { return NewTransformer(ps, tiny, testSymbols, testTags) },
+	"transformer": func(ps *Params) Model { return NewTransformer(ps, tiny, inventory) },
 	"lattice":     func(ps *Params) Model { return tinyLattice(ps) },
+	"lstm":        func(ps *Params) Model { return NewEncoderDecoder(ps, tiny, inventory) },
+	"transducer":  func(ps *Params) Model { return NewTransducer(ps, tiny, withPhonemes) },
 }
 
 func TestCachedDecodingEqualsUncached(t *testing.T) {
 	var ps Params
-	m := NewTransformer(&ps, tiny, testSymbols, testTags)
+	m := NewTransformer(&ps, tiny, inventory)
 	train(t, &ps, fixture(t, "transformer"), torch.Float32, func(c *Context, _ *Optimizer) {
 		stepper, rows := m.Start(Predicting(c.Child()), examples), slices.Clone(examples)
 		for i := range rows {
@@ -32,7 +34,7 @@ func TestCachedDecodingEqualsUncached(t *testing.T) {
 			for i, parent := range parents {
 				e := rows[parent]
 				if step > 0 {
-					symbols[i] = 4 + (step+i)%6
+					symbols[i] = vocab.Specials + (step+i)%6
 					e.Target = append(slices.Clone(e.Target), symbols[i])
 				}
 				next = append(next, e)
@@ -45,6 +47,33 @@ func TestCachedDecodingEqualsUncached(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Decoding takes a row alone and a step at a time; the loss takes a padded batch at once.
+func TestRecurrentDecodingGivesTheProbabilityOfTheLoss(t *testing.T) {
+	for _, name := range []string{"lstm", "transducer"} {
+		var ps Params
+		m := architectures[name](&ps)
+		train(t, &ps, nil, torch.Float32, func(c *Context, _ *Optimizer) {
+			total := 0.0
+			for i, e := range examples {
+				stepper, parent, previous := m.Start(Predicting(c.Child()), examples), i, vocab.Start
+				for _, step := range slices.Concat(m.Steps(e.Source, e.Target), []int{vocab.End}) {
+					total -= math.Log(float64(stepper.Step([]int{parent}, []int{previous})[step]))
+					parent, previous = 0, step
+				}
+			}
+			near(t, name, c.Values(m.Loss(c, examples)), []float32{float32(total)}, 1e-5)
+		})
+	}
+}
+
+func TestPlateausLowerTheRate(t *testing.T) {
+	for flat, want := range map[int]float64{7: 1, 8: 0.82, 14: 0.82, 15: 0.82 * 0.82} {
+		if got := Plateaus(append([]float64{1, 1, 1}, slices.Repeat([]float64{2}, flat)...)); math.Abs(got-want) > 1e-12 {
+			t.Errorf("%d equal scores give %v, want %v", flat, got, want)
+		}
+	}
 }
 
 func TestSlicesSumToTheWholeBatch(t *testing.T) {
@@ -80,7 +109,7 @@ func TestHalfPrecisionsFollowFP32(t *testing.T) {
 func TestOverflowSkipsAnUpdateInFP16AndIsAnErrorElsewhere(t *testing.T) {
 	for dtype, want := range map[torch.DType]error{torch.Float16: nil, torch.Float32: ErrDiverged} {
 		var ps Params
-		m := NewTransformer(&ps, tiny, testSymbols, testTags)
+		m := NewTransformer(&ps, tiny, inventory)
 		train(t, &ps, nil, dtype, func(c *Context, o *Optimizer) {
 			before, scale := c.Values(ps.flat), o.scale
 			o.Backward(c.Scope, 0, m.Loss(c, examples), 1e30)
@@ -95,7 +124,7 @@ func TestTransformerStartsAsWuEtAlDo(t *testing.T) {
 	cfg, _ := config.New("", "wu2021")
 	cfg.Layers = 2
 	var ps Params
-	NewTransformer(&ps, cfg, 100, 20)
+	NewTransformer(&ps, cfg, vocab.Inventory{Symbols: 100, Tags: 20})
 	weights := map[string]tensorfile.Tensor{}
 	train(t, &ps, nil, torch.Float32, func(c *Context, _ *Optimizer) { ps.Save(c.Scope, "", weights) })
 	for name, variance := range map[string]float64{
@@ -136,7 +165,7 @@ func TestMemoryIsFlatOver10000Steps(t *testing.T) {
 	var o *Optimizer
 	testenv.Must(t, torch.Run(torch.Job{}, func(s *torch.Scope) {
 		ps.Init(s, 1)
-		o = NewOptimizer(s, &ps, torch.Float32, 1, 1, 0)
+		o = NewOptimizer(s, &ps, torch.Float32, 1, tiny)
 	}))
 	defer o.Free()
 	var settled int

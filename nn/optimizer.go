@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/tensorfile"
 	"github.com/flexion/flexion/torch"
 )
@@ -13,9 +14,9 @@ import (
 // Optimizer is AdamW on fp32 weights, with gradient clipping. Passes compute from a copy of the
 // weights in the working precision. In fp16 it scales the loss, so that gradients do not vanish.
 type Optimizer struct {
-	params      *Params
-	dtype       torch.DType
-	clip, decay float64
+	params             *Params
+	dtype              torch.DType
+	clip, decay, beta2 float64
 
 	lanes                   []lane
 	working, mean, variance *torch.Tensor // flat, like the weights
@@ -41,8 +42,8 @@ const (
 )
 
 // NewOptimizer prepares initialised weights for training in a precision, on that many lanes.
-func NewOptimizer(s *torch.Scope, ps *Params, dtype torch.DType, lanes int, clip, decay float64) *Optimizer {
-	o := &Optimizer{params: ps, dtype: dtype, clip: clip, decay: decay, scale: 1}
+func NewOptimizer(s *torch.Scope, ps *Params, dtype torch.DType, lanes int, cfg config.Config) *Optimizer {
+	o := &Optimizer{params: ps, dtype: dtype, clip: cfg.Clip, decay: cfg.WeightDecay, beta2: cfg.Beta2, scale: 1}
 	if dtype == torch.Float16 {
 		o.scale = firstScale
 	}
@@ -124,7 +125,7 @@ func (o *Optimizer) Update(s *torch.Scope, rate float64) error {
 		o.scale, o.sinceScaled = o.scale*2, 0
 	}
 	o.updates++
-	s.AdamW(torch.AdamW{Step: o.updates, Rate: rate, Beta1: 0.9, Beta2: 0.98, Epsilon: 1e-8, Decay: o.decay, Divisor: divisor},
+	s.AdamW(torch.AdamW{Step: o.updates, Rate: rate, Beta1: 0.9, Beta2: o.beta2, Epsilon: 1e-8, Decay: o.decay, Divisor: divisor},
 		o.params.flat, gradient, o.mean, o.variance)
 	o.refresh(s)
 	return nil

@@ -14,16 +14,18 @@ import (
 )
 
 // The sizes and examples of testdata/generate.py.
-const testSymbols, testTags = 10, 4
+const testSymbols, testTags = 13, 4
 
 var (
-	tiny     = config.Config{Width: 8, Hidden: 12, Heads: 2, Layers: 2, Smoothing: 0.1}
-	examples = []vocab.Example{
-		{Source: []int{4, 5, 6}, Tags: []int{1, 3}, Target: []int{4, 5, 7, 8}},
-		{Source: []int{9}, Tags: []int{2}, Target: []int{9, 9}},
-		{Source: []int{6, 7, 8, 9, 4}, Tags: []int{3, 2, 1}, Target: []int{5}},
-		{Source: []int{5, 5}, Target: []int{6, 7, 8, 9, 4, 5}},
-		{Source: []int{7, 4, 8}, Tags: []int{1}, Target: []int{8, 4, 7}},
+	tiny         = config.Config{Width: 8, Hidden: 12, Heads: 2, Layers: 2, Smoothing: 0.1, Clip: 1, WeightDecay: 0.1, Beta2: 0.98, TeacherForcing: 1}
+	inventory    = vocab.Inventory{Symbols: testSymbols, Tags: testTags, OfSource: []bool{false, true, false, false}, Space: -1, Separator: -1}
+	withPhonemes = vocab.Inventory{Symbols: testSymbols, Tags: testTags, Space: -1, Features: 5, Bundles: [][]int{{1, 2, 4}, {1, 3, 4}, {2, 3, 1}, {2, 4, 4}, {3, 4, 4}, {3, 2, 1}}}
+	examples     = []vocab.Example{
+		{Source: []int{7, 8, 9}, Tags: []int{1, 3}, Target: []int{7, 8, 10, 11}},
+		{Source: []int{12}, Tags: []int{2}, Target: []int{12, 12}},
+		{Source: []int{9, 10, 11, 12, 7}, Tags: []int{3, 2, 1}, Target: []int{8}},
+		{Source: []int{8, 8}, Target: []int{9, 10, 11, 12, 7, 8}},
+		{Source: []int{10, 7, 11}, Tags: []int{1}, Target: []int{11, 7, 10}},
 	}
 )
 
@@ -53,7 +55,7 @@ func train(t *testing.T, ps *Params, weights map[string]tensorfile.Tensor, dtype
 			t.Error(err)
 			return
 		}
-		o := NewOptimizer(s, ps, dtype, 2, 1, 0.1)
+		o := NewOptimizer(s, ps, dtype, 2, tiny)
 		defer o.Free()
 		f(o.Training(s, seeded()), o)
 	})
@@ -119,8 +121,20 @@ func TestLayersMatchPyTorch(t *testing.T) {
 				return l.forward(c, x, nil, l.remember(c, memory, 2), mask(c, 3, true), mask(c, 4, false))
 			}
 		},
+		"phonemes": func(ps *Params) forward {
+			e := newSourceEmbedding(ps, "source", withPhonemes, 2, 8, 1)
+			return func(c *Context, _, _ *torch.Tensor) *torch.Tensor {
+				return e.forward(c, c.Ints([]int{1, 7, 12, 7, 9, 14}, -1))
+			}
+		},
+		"encoder_decoder": func(ps *Params) forward {
+			grouped := inventory
+			grouped.Separator = 8
+			m := NewEncoderDecoder(ps, tiny, grouped)
+			return func(c *Context, _, _ *torch.Tensor) *torch.Tensor { return m.Loss(c, examples) }
+		},
 		"transformer": func(ps *Params) forward {
-			m := NewTransformer(ps, tiny, testSymbols, testTags)
+			m := NewTransformer(ps, tiny, inventory)
 			return func(c *Context, _, _ *torch.Tensor) *torch.Tensor { return m.Loss(c, examples) }
 		},
 	} {

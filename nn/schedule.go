@@ -14,7 +14,24 @@ func Rate(cfg config.Config, step, total int) float64 {
 		return cfg.LearningRate * t / warmup
 	case cfg.Schedule == "cosine":
 		return cfg.LearningRate * (1 + math.Cos(math.Pi*(t-warmup)/(float64(total+1)-warmup))) / 2
+	case cfg.Schedule == "plateau":
+		return cfg.LearningRate
 	default:
 		return cfg.LearningRate * math.Sqrt(max(warmup, 1)/t)
 	}
+}
+
+// Plateaus returns the factor by which the plateau schedule has lowered the rate after some dev
+// scores. It does so each time more than six in a row are no better than the best.
+func Plateaus(scores []float64) float64 {
+	const patience, factor = 6, 0.82
+	total, best, waited := 1.0, math.Inf(-1), 0
+	for _, score := range scores {
+		if waited++; score > best {
+			best, waited = score, 0
+		} else if waited > patience {
+			total, waited = total*factor, 0
+		}
+	}
+	return total
 }

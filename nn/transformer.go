@@ -13,7 +13,9 @@ import (
 // Transformer is the feature-invariant transformer of Wu, Cotterell and Hulden (2021): pre-norm,
 // with tags that have a type but no position.
 type Transformer struct {
-	source, kind, target     embedding
+	writesSymbols
+	source                   sourceEmbedding
+	kind, target             embedding
 	encoder                  []encoderLayer
 	decoder                  []decoderLayer
 	encoderNorm, decoderNorm layerNorm
@@ -24,11 +26,12 @@ type Transformer struct {
 	positions             *sinusoids
 }
 
-// NewTransformer registers a transformer for that many symbols and tags.
-func NewTransformer(ps *Params, cfg config.Config, symbols, tags int) *Transformer {
+// NewTransformer registers a transformer.
+func NewTransformer(ps *Params, cfg config.Config, v vocab.Inventory) *Transformer {
+	symbols, tags := v.Symbols, v.Tags
 	deviation := 1 / math.Sqrt(float64(cfg.Width))
 	t := &Transformer{
-		source:      newEmbedding(ps, "source", symbols+tags, cfg.Width, deviation),
+		source:      newSourceEmbedding(ps, "source", v, tags, cfg.Width, deviation),
 		kind:        newEmbedding(ps, "kind", kinds, cfg.Width, deviation),
 		target:      newEmbedding(ps, "target", symbols, cfg.Width, deviation),
 		encoderNorm: newLayerNorm(ps, "encoder.norm", cfg.Width),
@@ -37,7 +40,6 @@ func NewTransformer(ps *Params, cfg config.Config, symbols, tags int) *Transform
 		symbols:     symbols, width: cfg.Width, heads: cfg.Heads, dropout: cfg.Dropout, smoothing: cfg.Smoothing,
 		positions: &sinusoids{width: cfg.Width},
 	}
-	t.source.table.blocks = []int{symbols, tags}
 	for i := range cfg.Layers {
 		t.encoder = append(t.encoder, newEncoderLayer(ps, fmt.Sprint("encoder.", i), cfg))
 		t.decoder = append(t.decoder, newDecoderLayer(ps, fmt.Sprint("decoder.", i), cfg))

@@ -69,6 +69,9 @@ func (s *Scope) AddMul(base, x, y *Tensor) *Tensor { return s.op("addcmul", base
 // Sum adds up the given dimensions, or all if none is given.
 func (s *Scope) Sum(x *Tensor, dims ...int) *Tensor { return s.op("sum.dim_IntList", x, dims) }
 
+// ArgMax returns the index of the largest value along the last dimension.
+func (s *Scope) ArgMax(x *Tensor) *Tensor { return s.op("argmax", x, -1) }
+
 // Dot returns the inner product of two vectors.
 func (s *Scope) Dot(x, y *Tensor) *Tensor { return s.op("dot", x, y) }
 
@@ -128,9 +131,10 @@ func (s *Scope) AdamW(o AdamW, weights, gradients, mean, variance *Tensor) {
 }
 
 // LSTM runs one layer over x [length, rows, in] from the hidden and cell states [1, rows, hidden].
-func (s *Scope) LSTM(x *Tensor, state, weights []*Tensor, training bool) *Tensor {
+// It returns all the hidden states, then the last of each kind.
+func (s *Scope) LSTM(x *Tensor, state, weights []*Tensor, training bool) []*Tensor {
 	const biases, layers, dropout, bidirectional, batchFirst = true, 1, 0.0, false, false
-	return s.ops(3, "lstm.input", x, state, weights, biases, layers, dropout, training, bidirectional, batchFirst)[0]
+	return s.ops(3, "lstm.input", x, state, weights, biases, layers, dropout, training, bidirectional, batchFirst)
 }
 
 // LSTMCell returns the hidden and cell states [rows, hidden] after one more input [rows, in].

@@ -19,6 +19,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flexion/flexion/internal/train"
+	"github.com/flexion/flexion/pipeline/data"
 )
 
 // Streams are a command's standard input, output and error.
@@ -33,6 +34,15 @@ func (s Streams) note(messages ...string) {
 	}
 }
 
+// open opens the file that args name, or else standard input.
+func (s Streams) open(args []string) (name string, input io.ReadCloser, err error) {
+	if len(args) == 0 || args[0] == "-" {
+		return "standard input", io.NopCloser(s.In), nil
+	}
+	input, err = data.Open(args[0])
+	return args[0], input, err
+}
+
 // action does a command's work, given the arguments that are not flags.
 type action func(ctx context.Context, s Streams, args []string) error
 
@@ -44,7 +54,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		trainCommand, predictCommand, evaluateCommand, fetchCommand, sampleCommand, splitCommand, wordsCommand,
+		trainCommand, predictCommand, evaluateCommand, g2pCommand, fetchCommand, sampleCommand, splitCommand, reinflectCommand, wordsCommand,
 		experimentCommand, reportCommand, compareCommand, doctorCommand,
 	}
 }
@@ -127,7 +137,7 @@ func (c command) run(ctx context.Context, s Streams, args []string) error {
 func overview(w io.Writer) {
 	fmt.Fprint(w, "Flexion learns morphological inflection (cry + V;PST → cried) from little data.\n\nCommands:\n")
 	for _, c := range commands() {
-		fmt.Fprintf(w, "  %-14s%s\n", c.name, c.summary)
+		fmt.Fprintf(w, "  %-16s%s\n", c.name, c.summary)
 	}
 	fmt.Fprint(w, "\nStart with: flexion train --example\nEach command has --help.\n")
 }

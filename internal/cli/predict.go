@@ -45,15 +45,11 @@ func setUpPredict(flags *pflag.FlagSet) action {
 		case len(args) > 1:
 			return usagef("give one file, not %d", len(args))
 		}
-		name, input := "standard input", s.In
-		if len(args) == 1 && args[0] != "-" {
-			f, err := data.Open(args[0])
-			if err != nil {
-				return err
-			}
-			defer f.Close()
-			name, input = args[0], f
+		name, input, err := s.open(args)
+		if err != nil {
+			return err
 		}
+		defer input.Close()
 		m, err := flexion.Load(*path, *device)
 		if err != nil {
 			return err
@@ -71,7 +67,7 @@ func setUpPredict(flags *pflag.FlagSet) action {
 }
 
 // predictStream answers all rows up to the end or the first bad one.
-func predictStream(ctx context.Context, m *flexion.Model, reader *data.Reader, out io.Writer, o flexion.PredictOptions) (unknown model.UnknownTags, err error) {
+func predictStream(ctx context.Context, m *flexion.Model, reader *data.Reader, out io.Writer, o flexion.PredictOptions) (unknown model.Unknowns, err error) {
 	var extra []string
 	if o.NBest > 0 {
 		extra = []string{"rank", "probability"}

@@ -67,7 +67,7 @@ func TestInitKeepsWhatWasLearntAndTakesNewLettersAndTags(t *testing.T) {
 		if same < 38 || tuned.result.Dev.Accuracy < 85 || tuned.result.Config.Arch != arch {
 			t.Errorf("%s: %d of 40 answers were kept, and the new data scores %v", arch, same, tuned.result.Dev.Accuracy)
 		}
-		contains(t, invoke("", "train --example --width 64 "+tune, "--out", t.TempDir()).err, "which finetuning cannot change to 64")
+		contains(t, invoke("", "train --example --width 64 "+tune, "--out", t.TempDir()).err, `which finetuning cannot change to "64"`)
 	}
 }
 

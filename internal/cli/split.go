@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,32 +39,36 @@ func setUpSplit(flags *pflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		extension := ".tsv"
-		if table.Separator != '\t' {
-			extension = ".csv"
-		}
 		var names []string
 		var wanted []float64
-		for i, name := range []string{"train", "dev", "test"} {
-			if share := (*shares)[i]; share > 0 {
-				names, wanted = append(names, name+extension), append(wanted, float64(share))
+		for i, share := range *shares {
+			if share > 0 {
+				names, wanted = append(names, splitNames[i]), append(wanted, float64(share))
 			}
 		}
 		parts, err := table.Split(wanted, *seed)
 		if err != nil {
 			return err
 		}
-		files, rows := map[string]func(io.Writer) error{}, [][]string{}
-		for i, part := range parts {
-			files[names[i]] = part.Write
-			share := math.Round(100 * float64(len(part.Rows)) / float64(len(table.Rows)))
-			rows = append(rows, []string{filepath.Join(*out, names[i]), fmt.Sprint(len(part.Rows)), fmt.Sprint(share, "%")})
-		}
-		if err := writeNewFiles(*out, files); err != nil {
-			return err
-		}
-		return printTable(s.Out, []string{"file", "rows", "share"}, rows)
+		return writeSplits(s, *out, names, parts)
 	}
+}
+
+var splitNames = []string{"train", "dev", "test"}
+
+func writeSplits(s Streams, dir string, names []string, parts []*data.Table) error {
+	files, rows := map[string]func(io.Writer) error{}, [][]string{}
+	for i, part := range parts {
+		name := names[i] + ".tsv"
+		if part.Separator != '\t' {
+			name = names[i] + ".csv"
+		}
+		files[name], rows = part.Write, append(rows, []string{filepath.Join(dir, name), fmt.Sprint(len(part.Rows))})
+	}
+	if err := writeNewFiles(dir, files); err != nil {
+		return err
+	}
+	return printTable(s.Out, []string{"file", "rows"}, rows)
 }
 
 // writeNewFiles writes files into a folder, unless it has any of them already.

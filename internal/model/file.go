@@ -89,7 +89,8 @@ func (m *Model) checkParts() error {
 	if m.Rules != nil {
 		symbols = append(symbols, m.Rules.Symbols()...)
 	}
-	if !m.Vocab.Ordinary(symbols) || (m.Rules != nil) != (m.Config.Arch == config.Rules) || !m.Config.Fitted() {
+	if !m.Vocab.Ordinary(symbols) || (m.Rules != nil) != (m.Config.Arch == config.Rules) || !m.Config.Fitted() ||
+		(m.Vocab.Phonology != nil) != (m.Config.Phonology != "") {
 		return errors.New("its parts do not belong together")
 	}
 	return nil

@@ -64,6 +64,9 @@ func New(cfg config.Config, s data.Splits, base *Model, device torch.Device) (*M
 	if s.Words != nil {
 		options.Words = s.Words.Forms
 	}
+	if s.Language != nil {
+		options.Phonology = &vocab.Phonology{Language: s.Language, Features: cfg.Phonology == config.Features}
+	}
 	if base != nil {
 		options.Base = base.Vocab
 	}
@@ -83,13 +86,18 @@ func New(cfg config.Config, s data.Splits, base *Model, device torch.Device) (*M
 }
 
 func (m *Model) assemble() {
-	symbols, tags := m.Vocab.Size(), m.Vocab.TagCount()
+	inventory := m.Vocab.Inventory()
 	for i := range m.Config.Ensemble {
 		member := &Member{Prefix: fmt.Sprintf("member.%d.", i), Leftward: i%2 == 1, marked: m.Config.Setup == config.MultiTask}
-		if m.Config.Arch == config.Lattice {
-			member.Model = nn.NewLattice(&member.Params, m.Config, symbols, tags, m.Alphabet)
-		} else {
-			member.Model = nn.NewTransformer(&member.Params, m.Config, symbols, tags)
+		switch ps := &member.Params; m.Config.Arch {
+		case config.Lattice:
+			member.Model = nn.NewLattice(ps, m.Config, inventory, m.Alphabet)
+		case config.Transformer:
+			member.Model = nn.NewTransformer(ps, m.Config, inventory)
+		case config.LSTM:
+			member.Model = nn.NewEncoderDecoder(ps, m.Config, inventory)
+		case config.Transducer:
+			member.Model = nn.NewTransducer(ps, m.Config, inventory)
 		}
 		m.Members = append(m.Members, member)
 	}

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/flexion/flexion/nn"
 	"github.com/flexion/flexion/pipeline/batch"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/search"
@@ -20,10 +19,6 @@ import (
 
 // MaxBeam is the widest beam.
 const MaxBeam = 100
-
-// margin prunes the search for a single answer: a path this far behind in log probability (55
-// times less likely) seldom wins, and most rows then cost what a greedy search does.
-const margin = 4
 
 // Options shape a prediction. Zero stands for the default of each.
 type Options struct {
@@ -54,8 +49,9 @@ type Candidate struct {
 
 // Prediction is the answer for one row.
 type Prediction struct {
-	Candidates  []Candidate // at least one, best first
-	UnknownTags []string    // tags that training never saw, which were left out
+	Candidates       []Candidate // at least one, best first
+	UnknownTags      []string    // tags that training never saw, which were left out
+	UncoveredLetters []string    // letters that the rules of --phonology lack, which passed through
 }
 
 // Forms returns the best form of each prediction.
@@ -113,35 +109,6 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row, o Options) ([]Pred
 	return predictions, group.Wait()
 }
 
-func (m *Model) decode(s *torch.Scope, examples []vocab.Example, o Options) [][]search.Hypothesis {
-	limits := make([]int, len(examples))
-	for i, e := range examples {
-		limits[i] = max(data.MaxWord, len(e.Source)+m.Vocab.Longest)
-	}
-	direction := func(leftward bool) search.Direction {
-		members := slices.DeleteFunc(slices.Clone(m.Members), func(member *Member) bool { return member.Leftward != leftward })
-		if len(members) == 0 {
-			return nil
-		}
-		return func(inputs []int) search.Stepper {
-			chosen := make([]vocab.Example, len(inputs))
-			for i, input := range inputs {
-				chosen[i] = examples[input]
-			}
-			var ensemble search.Mean
-			for _, member := range members {
-				ensemble = append(ensemble, member.Start(nn.Predicting(s.Child()), member.Present(vocab.Inflect, chosen)))
-			}
-			return ensemble
-		}
-	}
-	options := search.Options{Beam: o.Beam, Best: o.NBest}
-	if o.NBest == 1 {
-		options.Margin = margin
-	}
-	return search.Pooled(direction(false), direction(true), limits, options)
-}
-
 func notForRules(flags string) error {
 	return fmt.Errorf("%s does not apply to a model of --arch rules", flags)
 }
@@ -154,14 +121,14 @@ func (m *Model) applyRules(ctx context.Context, rows []data.Row, o Options) ([]P
 	predictions := make([]Prediction, len(rows))
 	for i, row := range rows {
 		q := m.Vocab.Query(row)
-		predictions[i] = Prediction{[]Candidate{{Form: m.Vocab.Spell(q, m.Rules.Apply(q.Example))}}, q.UnknownTags}
+		predictions[i] = Prediction{Candidates: []Candidate{{Form: m.Vocab.Spell(q, m.Rules.Apply(q.Example))}}, UnknownTags: q.UnknownTags}
 	}
 	return predictions, ctx.Err()
 }
 
 // spell writes out hypotheses. Those that spell the same form become one.
 func (m *Model) spell(q vocab.Query, found []search.Hypothesis) Prediction {
-	p := Prediction{UnknownTags: q.UnknownTags}
+	p := Prediction{UnknownTags: q.UnknownTags, UncoveredLetters: q.UncoveredLetters}
 	if len(found) == 0 {
 		panic(torch.Error("the model's weights are not finite"))
 	}

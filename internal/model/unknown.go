@@ -1,39 +1,19 @@
 package model
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "github.com/flexion/flexion/pipeline/data"
 
-// UnknownTags tallies the rows whose tags training never saw, to report them once.
-type UnknownTags struct {
-	rows  int
-	names []string
-}
+// Unknowns tallies the tags and letters that a model had no knowledge of, to report them once.
+type Unknowns struct{ tags, letters data.Tally }
 
 // Add counts predictions.
-func (u *UnknownTags) Add(predictions []Prediction) {
-	const named = 8
+func (u *Unknowns) Add(predictions []Prediction) {
 	for _, p := range predictions {
-		if len(p.UnknownTags) > 0 {
-			u.rows++
-		}
-		for _, tag := range p.UnknownTags {
-			if len(u.names) == named {
-				tag = "…"
-			}
-			if len(u.names) <= named && !slices.Contains(u.names, tag) {
-				u.names = append(u.names, tag)
-			}
-		}
+		u.tags.Add(p.UnknownTags)
+		u.letters.Add(p.UncoveredLetters)
 	}
 }
 
-// Notes returns one message about the file of that name, or none if all its tags were known.
-func (u *UnknownTags) Notes(name string) []string {
-	if u.rows == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("%s: tags that training never saw were ignored in %d of the rows: %s", name, u.rows, strings.Join(u.names, " "))}
+// Notes returns the messages about the file of that name.
+func (u *Unknowns) Notes(name string) []string {
+	return append(u.tags.Notes(name, data.UnknownTags), u.letters.Notes(name, data.UncoveredLetters)...)
 }

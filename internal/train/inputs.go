@@ -15,7 +15,7 @@ func (o Options) read() (data.Splits, error) {
 	if o.AuxWords != "" && o.Config.Aux == "" {
 		return data.Splits{}, errors.New("--aux-words does not apply without --aux")
 	}
-	files := data.Files{Train: o.Train, Dev: o.Dev, Test: o.Test, Words: o.AuxWords, Init: record.ModelPath(o.Init)}
+	files := data.Files{Train: o.Train, Dev: o.Dev, Test: o.Test, Words: o.AuxWords, Lang: o.Config.Lang, Init: record.ModelPath(o.Init)}
 	splits, err := sample.Choose(o.Example, files).Read(o.Columns)
 	if err == nil && o.Config.Rows > 0 {
 		err = splits.Train.DrawRows(o.Config.Rows, data.DefaultSeed)

@@ -69,7 +69,7 @@ func (t *trainer) beginStage() error {
 	t.state.Members, t.state.BestEpoch, t.best = make([]memberState, cfg.Ensemble), 0, nil
 	return torch.Run(torch.Job{Device: t.device}, func(s *torch.Scope) {
 		for _, member := range t.model.Members {
-			t.optimizers = append(t.optimizers, nn.NewOptimizer(s, &member.Params, t.dtype, t.lanes(), cfg.Clip, cfg.WeightDecay))
+			t.optimizers = append(t.optimizers, nn.NewOptimizer(s, &member.Params, t.dtype, t.lanes(), cfg))
 		}
 	})
 }
@@ -142,7 +142,7 @@ func (t *trainer) epoch(ctx context.Context, stage config.Stage, epoch int) erro
 	}
 	cfg, step := t.model.Config, stage.StepsBy(epoch)
 	row := record.Epoch{
-		Stage: stage.Name, Epoch: epoch, Step: step, Rate: nn.Rate(cfg, step, stage.Steps), Seconds: t.state.Seconds,
+		Stage: stage.Name, Epoch: epoch, Step: step, Rate: t.rate(stage, step), Seconds: t.state.Seconds,
 		Loss: t.meanLoss(inflection), SecondaryLoss: t.meanLoss(secondaryTask),
 	}
 	if epoch == stage.Epochs || cfg.EvalEvery > 0 && epoch%cfg.EvalEvery == 0 {
@@ -155,6 +155,18 @@ func (t *trainer) epoch(ctx context.Context, stage config.Stage, epoch int) erro
 	}
 	t.state.History, t.state.Seconds = append(t.state.History, row), 0
 	return nil
+}
+
+func (t *trainer) rate(stage config.Stage, step int) float64 {
+	var scores []float64
+	if t.model.Config.Schedule == "plateau" {
+		for _, epoch := range t.state.History {
+			if epoch.Dev != nil {
+				scores = append(scores, epoch.Dev.Accuracy)
+			}
+		}
+	}
+	return nn.Rate(t.model.Config, step, stage.Steps) * nn.Plateaus(scores)
 }
 
 // meanLoss returns nil if the epoch under way has had none of the task.

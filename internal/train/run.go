@@ -166,7 +166,7 @@ func finish(ctx context.Context, m *model.Model, s state, splits data.Splits, ou
 		if err != nil {
 			return err
 		}
-		var unknown model.UnknownTags
+		var unknown model.Unknowns
 		unknown.Add(predictions)
 		for _, text := range unknown.Notes(table.Name) {
 			note(text)

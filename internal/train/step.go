@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/flexion/flexion/nn"
 	"github.com/flexion/flexion/pipeline/batch"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/vocab"
@@ -148,7 +147,7 @@ func (t *trainer) step(i int, stage config.Stage, u update) error {
 		if lanes == 1 { // In the same job, the gradient is still in this core's cache.
 			backward(s, 0)
 		}
-		diverged = optimizer.Update(s, nn.Rate(t.model.Config, progress.Step, stage.Steps))
+		diverged = optimizer.Update(s, t.rate(stage, progress.Step))
 	})
 	for _, part := range slices {
 		progress.Loss[part.task] += part.loss

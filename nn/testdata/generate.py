@@ -5,22 +5,24 @@ Run it with PyTorch and safetensors installed. Each file holds a layer's weights
 names, its inputs, its output, and under "grad." the gradients of sum(output * probe).
 """
 
+import itertools
 import math
+import re
 from pathlib import Path
 
 import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-WIDTH, HIDDEN, HEADS, LAYERS, SYMBOLS, TAGS = 8, 12, 2, 2, 10, 4
+WIDTH, HIDDEN, HEADS, LAYERS, SYMBOLS, TAGS = 8, 12, 2, 2, 13, 4
 START, END = 1, 2
 # Source, tags and target, as in parity_test.go.
 EXAMPLES = [
-    ([4, 5, 6], [1, 3], [4, 5, 7, 8]),
-    ([9], [2], [9, 9]),
-    ([6, 7, 8, 9, 4], [3, 2, 1], [5]),
-    ([5, 5], [], [6, 7, 8, 9, 4, 5]),
-    ([7, 4, 8], [1], [8, 4, 7]),
+    ([7, 8, 9], [1, 3], [7, 8, 10, 11]),
+    ([12], [2], [12, 12]),
+    ([9, 10, 11, 12, 7], [3, 2, 1], [8]),
+    ([8, 8], [], [9, 10, 11, 12, 7, 8]),
+    ([10, 7, 11], [1], [11, 7, 10]),
 ]
 # PyTorch's names for the parts of a layer, and Flexion's.
 NAMES = {
@@ -47,7 +49,8 @@ def rename(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
             renamed[name.replace("qkv", "q")] = tensor[:WIDTH]
             name, tensor = name.replace("qkv", "kv"), tensor[WIDTH:]
         renamed[name] = tensor
-    return renamed
+    # The phoneme layer's parts stand under its embedding's name.
+    return {re.sub(r"^(grad\.)?(cross\.|(?=features))", r"\1source.", name): tensor for name, tensor in renamed.items()}
 
 
 def write(name: str, tensors: dict[str, Tensor]) -> None:
@@ -112,6 +115,54 @@ class Transformer(nn.Module):
         return nn.functional.cross_entropy(logits, torch.tensor([*target, END]), reduction="sum", label_smoothing=0.1)
 
 
+class Phonemes(nn.Module):
+    """Each phoneme attends over its features, one position at a time."""
+
+    FIRST = 7
+    BUNDLES = [[1, 2, 4], [1, 3, 4], [2, 3, 1], [2, 4, 4], [3, 4, 4], [3, 2, 1]]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.source = nn.Embedding(SYMBOLS + 2, WIDTH)
+        self.features = nn.Embedding(5, WIDTH)
+        self.multihead_attn = nn.MultiheadAttention(WIDTH, 2)
+
+    def forward(self, symbol: int) -> Tensor:
+        vector = self.source(torch.tensor([symbol]))
+        if not self.FIRST <= symbol < SYMBOLS:
+            return vector
+        features = self.features(torch.tensor(self.BUNDLES[symbol - self.FIRST]))
+        return self.multihead_attn(vector, features, features)[0]
+
+
+class EncoderDecoder(nn.Module):
+    """The LSTM, one example at a time. Tag 1 is a source tag, and symbol 8 parts bundles of features."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.source = nn.Embedding(SYMBOLS + TAGS, WIDTH)
+        self.target = nn.Embedding(SYMBOLS, WIDTH)
+        self.rightward, self.leftward = nn.LSTM(WIDTH, HIDDEN), nn.LSTM(WIDTH, HIDDEN)
+        self.decoder = nn.LSTMCell(2 * HIDDEN + WIDTH, HIDDEN)
+        self.first_hidden, self.first_cell, self.key = (nn.Linear(2 * HIDDEN, HIDDEN) for _ in range(3))
+        self.output = nn.Linear(HIDDEN, SYMBOLS)
+
+    def forward(self, source: list[int], tags: list[int], target: list[int]) -> Tensor:
+        bundles = [list(group) for parts, group in itertools.groupby(source, lambda symbol: symbol == 8) if not parts]
+        before, after = ([[SYMBOLS + tag] for tag in tags if (tag == 1) == first] for first in (True, False))
+        positions = [[START], *before, [SYMBOLS], *bundles, [SYMBOLS], *after, [END]]
+        x = torch.stack([self.source(torch.tensor(ids)).mean(0) for ids in positions])
+        (right, right_end), (left, left_end) = self.rightward(x), self.leftward(x.flip(0))
+        values = torch.cat([right, left.flip(0)], 1)
+        hidden, cell = (torch.cat(ends, 1)[0] for ends in zip(right_end, left_end))
+        hidden, cell, logits = self.first_hidden(hidden), self.first_cell(cell), []
+        for previous in self.target(torch.tensor([START, *target])):
+            context = (self.key(values) @ hidden / math.sqrt(HIDDEN)).softmax(0) @ values
+            hidden, cell = self.decoder(torch.cat([context, previous]), (hidden, cell))
+            logits.append(self.output(hidden))
+        return nn.functional.cross_entropy(torch.stack(logits), torch.tensor([*target, END]), reduction="sum")
+
+
 def adamw() -> None:
     layer = randomised(nn.Linear(WIDTH, HIDDEN))
     x = states(6)
@@ -145,6 +196,11 @@ def main() -> None:
     adamw()
     module = randomised(nn.LSTM(WIDTH, HIDDEN))
     save("lstm", module, module(x)[0], "lstm.", x=x)
+    module = randomised(Phonemes())
+    save("phonemes", module, torch.cat([module(symbol) for symbol in (1, 7, 12, 7, 9, 14)]))
+    module = randomised(EncoderDecoder())
+    module.source.weight.data[0] = 0  # as the padding row always is
+    save("encoder_decoder", module, torch.stack([module(*example) for example in EXAMPLES]).sum())
 
 
 if __name__ == "__main__":

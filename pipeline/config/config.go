@@ -14,35 +14,37 @@ import (
 //
 // Each field is a flag of `flexion train`. Its tags give the name, the help, the legal values and,
 // unless it applies to all, the architectures that it applies to ("neural" is all but rules) and
-// the other settings that it needs.
+// the other settings that it needs or excludes.
 // In the lattice recipe some start as [Auto].
 type Config struct {
-	Preset string `json:"preset,omitempty" help:"a recipe: wu2021 or transformer-small; other flags override it"`
-	Arch   string `json:"arch" help:"architecture: lattice (the default), transformer or rules"`
+	Preset string `json:"preset,omitempty" help:"a recipe: wu2021, transformer-small, guriel2023-lstm or guriel2023-transducer; other flags override it"`
+	Arch   string `json:"arch" help:"architecture: lattice (the default), transformer, lstm, transducer or rules"`
 	Rows   int    `json:"rows,omitempty" range:"0 1e9" help:"train on this many rows, the same random draw for every seed; 0 for all"`
 
 	Width    int `json:"width,omitempty" for:"neural" range:"4 4096" help:"size of embeddings, and of a transformer's layers"`
-	Hidden   int `json:"hidden,omitempty" for:"neural" range:"4 16384" help:"size of a transformer's feed-forward layers, or of the lattice model's LSTMs"`
+	Hidden   int `json:"hidden,omitempty" for:"neural" range:"4 16384" help:"size of a transformer's feed-forward layers, or of the other models' LSTMs"`
 	Layers   int `json:"layers,omitempty" for:"transformer" range:"1 48" help:"layers in the encoder, and in the decoder"`
 	Heads    int `json:"heads,omitempty" for:"transformer" range:"1 64" help:"attention heads"`
 	Ensemble int `json:"ensemble,omitempty" for:"neural" range:"1 64" help:"members, trained side by side and saved as one model"`
 
-	Epochs       int     `json:"epochs,omitempty" for:"neural" range:"1 1000000" help:"passes over the training rows"`
-	Steps        int     `json:"steps,omitempty" for:"neural" range:"0 1e9" help:"updates to train for, in place of --epochs"`
-	BatchSize    int     `json:"batch-size,omitempty" for:"neural" range:"1 1000000" help:"rows in each update"`
-	Bucket       bool    `json:"bucket" for:"neural" help:"fill each batch with rows of about the same length"`
-	LearningRate float64 `json:"learning-rate,omitempty" for:"neural" range:"1e-9 10" help:"peak learning rate"`
-	Schedule     string  `json:"schedule,omitempty" for:"neural" oneof:"inverse-sqrt cosine" help:"decay after warm-up: inverse-sqrt or cosine"`
-	Warmup       int     `json:"warmup" for:"neural" range:"0 1e9" help:"updates over which the rate rises to its peak"`
-	WeightDecay  float64 `json:"weight-decay" for:"neural" range:"0 10" help:"decoupled weight decay"`
-	Clip         float64 `json:"clip" for:"neural" range:"0 1e9" help:"largest gradient norm; 0 for no limit"`
-	Dropout      float64 `json:"dropout" for:"neural" range:"0 0.95" help:"dropout probability"`
-	Smoothing    float64 `json:"smoothing" for:"transformer" range:"0 0.95" help:"label smoothing"`
-	Invent       float64 `json:"invent" for:"neural" range:"0 1" help:"share of rows shown with an invented stem in each epoch"`
-	Decompose    bool    `json:"decompose" for:"neural" help:"split letters from their marks, and syllables into sounds, inside the model, where that is reversible"`
-	EvalEvery    int     `json:"eval-every" for:"neural" range:"0 1000000" help:"epochs between dev scores, of which the best is kept; 0 for the last only"`
-	Beam         int     `json:"beam,omitempty" for:"neural" range:"1 100" help:"outputs kept while decoding dev and test, and by default in predict; 1 is greedy"`
-	Seed         int     `json:"seed" for:"neural" range:"0 1e15" help:"random seed"`
+	Epochs         int     `json:"epochs,omitempty" for:"neural" range:"1 1000000" help:"passes over the training rows"`
+	Steps          int     `json:"steps,omitempty" for:"neural" range:"0 1e9" help:"updates to train for, in place of --epochs"`
+	BatchSize      int     `json:"batch-size,omitempty" for:"neural" range:"1 1000000" help:"rows in each update"`
+	Bucket         bool    `json:"bucket" for:"neural" help:"fill each batch with rows of about the same length"`
+	LearningRate   float64 `json:"learning-rate,omitempty" for:"neural" range:"1e-9 10" help:"peak learning rate"`
+	Schedule       string  `json:"schedule,omitempty" for:"neural" oneof:"inverse-sqrt cosine plateau" help:"decay after warm-up: inverse-sqrt, cosine, or plateau (by 0.82 after seven dev scores with no gain)"`
+	Warmup         int     `json:"warmup" for:"neural" range:"0 1e9" help:"updates over which the rate rises to its peak"`
+	WeightDecay    float64 `json:"weight-decay" for:"neural" range:"0 10" help:"decoupled weight decay"`
+	Beta2          float64 `json:"beta2,omitempty" for:"neural" range:"0 0.99999" help:"Adam's decay of its mean squared gradient"`
+	Clip           float64 `json:"clip" for:"neural" range:"0 1e9" help:"largest gradient norm; 0 for no limit"`
+	Dropout        float64 `json:"dropout" for:"neural" range:"0 0.95" help:"dropout probability"`
+	Smoothing      float64 `json:"smoothing" for:"transformer" range:"0 0.95" help:"label smoothing"`
+	TeacherForcing float64 `json:"teacher-forcing,omitempty" for:"lstm" range:"0 1" help:"chance at each step of training that the decoder reads the gold symbol, not its own"`
+	Invent         float64 `json:"invent" for:"neural" range:"0 1" help:"share of rows shown with an invented stem in each epoch"`
+	Decompose      bool    `json:"decompose" for:"neural" unless:"phonology" help:"split letters from their marks, and syllables into sounds, inside the model, where that is reversible"`
+	EvalEvery      int     `json:"eval-every" for:"neural" range:"0 1000000" help:"epochs between dev scores, of which the best is kept; 0 for the last only"`
+	Beam           int     `json:"beam,omitempty" for:"neural" range:"1 100" help:"outputs kept while decoding dev and test, and by default in predict; 1 is greedy"`
+	Seed           int     `json:"seed" for:"neural" range:"0 1e15" help:"random seed"`
 
 	Aux              string  `json:"aux,omitempty" for:"neural" oneof:"ae cmlm" help:"a secondary task on bare words: ae (autoencoding) or cmlm (restoring masked characters)"`
 	Setup            string  `json:"setup,omitempty" for:"neural" needs:"aux" oneof:"mtl pt" help:"mtl (the default) learns both tasks at once; pt pretrains on the secondary one, then finetunes"`
@@ -52,6 +54,9 @@ type Config struct {
 	MaskRate         float64 `json:"mask-rate,omitempty" for:"neural" needs:"aux=cmlm" range:"0 1" help:"share of characters selected (default 0.2)"`
 	MaskHidden       float64 `json:"mask-hidden,omitempty" for:"neural" needs:"aux=cmlm" range:"0 1" help:"share of the selected that become the mask (default 0.8)"`
 	MaskRandom       float64 `json:"mask-random,omitempty" for:"neural" needs:"aux=cmlm" range:"0 1" help:"share of the selected that become a random character (default 0.1); the rest stay"`
+
+	Phonology string `json:"phonology,omitempty" for:"neural" oneof:"data model" help:"work on sounds: data for sequences of features, or model for phonemes that attend over their features"`
+	Lang      string `json:"lang,omitempty" for:"neural" needs:"phonology" help:"the language of --phonology: bul, fin, hun, kat, lav, sqi, swc, tur, or a rule file"`
 
 	Precision string `json:"precision,omitempty" for:"neural" oneof:"auto fp32 bf16 fp16" help:"arithmetic in training: auto, fp32, bf16 or fp16"`
 	Device    string `json:"device,omitempty" for:"neural" help:"auto, cpu, cuda or cuda:N"`
@@ -81,6 +86,9 @@ func (s Setting) Applies() error {
 	only, arch := strings.Fields(s.tag.Get("for")), s.config.Arch
 	if len(only) > 0 && !slices.Contains(only, arch) && (only[0] != "neural" || arch == Rules) {
 		return fmt.Errorf("--%s does not apply to --arch %s", s.Name, arch)
+	}
+	if other, excludes := s.config.Setting(s.tag.Get("unless")); excludes && !other.Value.IsZero() {
+		return fmt.Errorf("--%s does not apply with --%s", s.Name, other.Name)
 	}
 	for need := range strings.FieldsSeq(s.tag.Get("needs")) {
 		name, value, exact := strings.Cut(need, "=")
@@ -123,6 +131,12 @@ func (c Config) Check() error {
 		} else if err := s.check(); err != nil {
 			return err
 		}
+	}
+	if c.Phonology != "" && c.Lang == "" {
+		return errors.New("--phonology needs --lang")
+	}
+	if c.Phonology == Phonemes && c.Width%2 != 0 {
+		return errors.New("--phonology model needs an even --width, for its two heads")
 	}
 	if c.MaskHidden+c.MaskRandom > 1+1e-9 {
 		return errors.New("--mask-hidden and --mask-random add up to more than 1")

@@ -6,11 +6,11 @@ import (
 )
 
 // shape are the settings that a finetuned model shares with the one that it starts from.
-var shape = []string{"arch", "width", "hidden", "layers", "heads", "ensemble"}
+var shape = []string{"arch", "width", "hidden", "layers", "heads", "ensemble", "phonology"}
 
 // Bequeath adds what finetuning this model implies to values for [Parse], where they are silent.
 func (c Config) Bequeath(values map[string]string) {
-	for _, name := range append([]string{"preset"}, shape...) {
+	for _, name := range append([]string{"preset", "lang"}, shape...) {
 		if s, _ := c.Setting(name); values[name] == "" && !s.Value.IsZero() && (values["arch"] == "" || values["arch"] == c.Arch) {
 			values[name] = fmt.Sprint(s.Value)
 		}
@@ -28,7 +28,7 @@ func (c Config) Inherit(base Config) (Config, error) {
 	for _, name := range shape {
 		ours, _ := c.Setting(name)
 		if theirs, _ := base.Setting(name); !ours.Value.Equal(theirs.Value) {
-			return c, fmt.Errorf("it has --%s %v, which finetuning cannot change to %v", name, theirs.Value, ours.Value)
+			return c, fmt.Errorf("it has --%s %q, which finetuning cannot change to %q", name, fmt.Sprint(theirs.Value), fmt.Sprint(ours.Value))
 		}
 	}
 	return c, nil

@@ -63,11 +63,12 @@ func (s Setting) set(text string) (err error) {
 type Identity map[string]string
 
 // Identity leaves out the hardware, since a pre-empted job can land on another node. It leaves out
-// zero values too, so that a setting added later does not orphan a run.
+// zero values too, so that a setting added later does not orphan a run. A language counts by
+// its rules, among the data's fingerprints.
 func (c Config) Identity() Identity {
 	id := Identity{}
 	for _, s := range c.Settings() {
-		if !s.Value.IsZero() && s.Applies() == nil && s.Name != "threads" && s.Name != "device" {
+		if !s.Value.IsZero() && s.Applies() == nil && !slices.Contains([]string{"threads", "device", "lang"}, s.Name) {
 			id["--"+s.Name] = fmt.Sprint(s.Value)
 		}
 	}

@@ -12,6 +12,8 @@ import (
 const (
 	Lattice     = "lattice"
 	Transformer = "transformer"
+	LSTM        = "lstm"
+	Transducer  = "transducer"
 	Rules       = "rules"
 )
 
@@ -23,27 +25,47 @@ const (
 	Pretraining  = "pt"
 )
 
+// The phonological methods.
+const (
+	Features = "data"
+	Phonemes = "model"
+)
+
 var presets = map[string]Config{
 	// Wu et al. (2021), as Purushothama et al. (2024) run it.
 	"wu2021": {
 		Arch: Transformer, Width: 256, Hidden: 1024, Layers: 4, Heads: 4, Ensemble: 1,
-		Epochs: 800, BatchSize: 400, LearningRate: 0.001, Schedule: "inverse-sqrt", Warmup: 4000,
+		Epochs: 800, BatchSize: 400, LearningRate: 0.001, Schedule: "inverse-sqrt", Warmup: 4000, Beta2: 0.98,
 		Clip: 1, Dropout: 0.3, Smoothing: 0.1, EvalEvery: 16, Beam: 1, Seed: 1, Precision: "auto", Device: "auto",
 	},
 	"transformer-small": {
 		Arch: Transformer, Width: 128, Hidden: 512, Layers: 2, Heads: 4, Ensemble: 1,
-		Epochs: 200, BatchSize: 32, LearningRate: 0.002, Schedule: "cosine", Warmup: 400, WeightDecay: 0.1,
+		Epochs: 200, BatchSize: 32, LearningRate: 0.002, Schedule: "cosine", Warmup: 400, WeightDecay: 0.1, Beta2: 0.98,
 		Clip: 1, Dropout: 0.2, Smoothing: 0.1, Invent: 0.5, Decompose: true, EvalEvery: 25, Beam: 1, Seed: 1, Precision: "auto", Device: "auto",
+	},
+	// Guriel et al. (2023).
+	"guriel2023-lstm": {
+		Arch: LSTM, Width: 300, Hidden: 256, Ensemble: 1,
+		Epochs: 50, BatchSize: 32, LearningRate: 0.0003, Schedule: "plateau", Beta2: 0.999,
+		Clip: 1, Dropout: 0.1, TeacherForcing: 0.5, EvalEvery: 1, Beam: 1, Seed: 1, Precision: "auto", Device: "auto",
+	},
+	// Their sizes, epochs and dropout; batches and Adam stand in for Adadelta on single rows.
+	"guriel2023-transducer": {
+		Arch: Transducer, Width: 100, Hidden: 200, Ensemble: 1,
+		Epochs: 5, BatchSize: 20, Bucket: true, LearningRate: 0.004, Schedule: "cosine", Warmup: Auto, Beta2: 0.98,
+		Clip: 5, Dropout: 0.5, EvalEvery: 1, Beam: 1, Seed: 1, Precision: "auto", Device: "auto",
 	},
 }
 
 // defaults are the recipes that an architecture gets when no preset is named.
 var defaults = map[string]Config{
 	Transformer: presets["transformer-small"],
+	LSTM:        presets["guriel2023-lstm"],
+	Transducer:  presets["guriel2023-transducer"],
 	// Its steps are too small for a GPU, and each needs the host for its path sum.
 	Lattice: {
 		Arch: Lattice, Width: 96, Hidden: Auto, Ensemble: 4,
-		Epochs: Auto, BatchSize: Auto, Bucket: true, LearningRate: Auto, Schedule: "cosine", Warmup: Auto, WeightDecay: 0.1,
+		Epochs: Auto, BatchSize: Auto, Bucket: true, LearningRate: Auto, Schedule: "cosine", Warmup: Auto, WeightDecay: 0.1, Beta2: 0.98,
 		Clip: 1, Dropout: 0.3, Invent: Auto, Decompose: true, Beam: 4, Seed: 1, Precision: "auto", Device: "cpu",
 	},
 	Rules: {Arch: Rules},

@@ -28,6 +28,7 @@ type lines struct {
 	name    string
 	scanner *bufio.Scanner
 	number  int
+	blanks  bool // yield the other lines too
 }
 
 func newLines(name string, r io.Reader) *lines {
@@ -51,7 +52,7 @@ func (l *lines) next() (line, error) {
 		if i := strings.IndexFunc(text, func(r rune) bool { return r < ' ' && r != '\t' }); i >= 0 {
 			return line{}, l.errorf(l.number, "control character %U is not text; save the file as UTF-8 with LF or CRLF line ends", text[i])
 		}
-		if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && r != ',' && r != ';' }) {
+		if l.blanks || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && r != ',' && r != ';' }) {
 			return line{l.number, text}, nil
 		}
 	}
@@ -73,6 +74,20 @@ func (l *lines) all() iter.Seq2[line, error] {
 			}
 		}
 	}
+}
+
+// EachLine calls f with every line of a text, blank or not. Errors begin with name and the line.
+func EachLine(name string, r io.Reader, f func(number int, text string) error) error {
+	lines := newLines(name, r)
+	lines.blanks = true
+	for l, err := range lines.all() {
+		if err != nil {
+			return err
+		} else if err := f(l.number, l.text); err != nil {
+			return lines.errorf(l.number, "%w", err)
+		}
+	}
+	return nil
 }
 
 // split cuts a line into cells. Between tabs, quotes are letters; otherwise they follow CSV.

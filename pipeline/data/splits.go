@@ -1,16 +1,20 @@
 package data
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"iter"
 	"strings"
+
+	"github.com/flexion/flexion/g2p"
 )
 
 // Files names a run's data. Only Train is needed.
 type Files struct {
 	Train, Dev, Test string
 	Words            string            // of a secondary task
+	Lang             string            // a built-in language, or a rule file
 	Init             string            // the file of a model to finetune
 	Texts            map[string]string // if set, the content of the three tables, whose names are then no paths
 }
@@ -18,7 +22,8 @@ type Files struct {
 // Splits are a run's tables. Dev and Test may be nil, and Test may have no forms.
 type Splits struct {
 	Train, Dev, Test *Table
-	Words            *Words // nil unless a file gives them
+	Words            *Words        // nil unless a file gives them
+	Language         *g2p.Language // nil unless one was named
 	InitSHA256       string
 	Notes            []string // what was passed over, and what the splits share
 }
@@ -66,6 +71,20 @@ func (f Files) Read(columns string) (s Splits, err error) {
 		s.Words.DrawFromTreebank(DefaultSeed)
 		s.Notes = append(s.Notes, s.Words.Notes...)
 	}
+	if f.Lang != "" {
+		if s.Language, err = g2p.Load(f.Lang); err != nil {
+			return s, err
+		}
+		var uncovered Tally
+		for _, row := range s.Train.Rows {
+			text := row.Lemma
+			if s.Train.Layout.Has(Form) {
+				text += " " + row.Form
+			}
+			uncovered.Add(s.Language.Uncovered(s.Language.Phonemes(text)))
+		}
+		s.Notes = append(s.Notes, uncovered.Notes(s.Train.Name, UncoveredLetters)...)
+	}
 	if f.Init != "" {
 		s.InitSHA256, err = hashFile(f.Init)
 	}
@@ -83,6 +102,10 @@ func (s Splits) Fingerprints() map[string]string {
 	}
 	if s.Words != nil {
 		prints["the --aux-words file"] = s.Words.SHA256
+	}
+	if s.Language != nil {
+		rules, _ := s.Language.MarshalText()
+		prints["the --lang rules"] = fmt.Sprintf("%x", sha256.Sum256(rules))
 	}
 	if s.InitSHA256 != "" {
 		prints["the --init model"] = s.InitSHA256

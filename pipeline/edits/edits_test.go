@@ -3,6 +3,8 @@ package edits
 import (
 	"math"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -62,5 +64,39 @@ func TestSymbolsThatAreOnlyCopiedGetNoEdit(t *testing.T) {
 	})
 	if want := (Alphabet{Written: []int{17, 18}, Rare: []int{14, 16, 19}}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestReplayingTheOracleGivesTheTarget(t *testing.T) {
+	s := Script{Symbols: 20, Space: 10}
+	word := rapid.SliceOfN(rapid.IntRange(10, 14), 0, 12)
+	testenv.Property(t, func(t *rapid.T) {
+		source, target := word.Draw(t, "source"), word.Draw(t, "target")
+		actions, pointer := s.Steps(source, target), 0
+		for i, action := range actions {
+			if pointer = s.Advance(pointer, action); action == s.Delete() && i > 0 && actions[i-1] < s.Symbols {
+				t.Fatalf("a deletion follows an insertion in %v", actions)
+			}
+		}
+		if !slices.Equal(s.Output(source, actions), target) || pointer != len(source) {
+			t.Fatalf("%v writes %v and reads %d symbols", actions, s.Output(source, actions), pointer)
+		}
+	})
+}
+
+func TestTheOracleLinesUpStemsWordByWord(t *testing.T) {
+	s := Script{Symbols: '~', Space: ' '}
+	numbers := func(text string) (symbols []int) {
+		for _, r := range text {
+			symbols = append(symbols, int(r))
+		}
+		return symbols
+	}
+	for want, pair := range map[string][2]string{
+		"~~-ied": {"cry", "cried"}, "ge~-u~~en": {"sing", "gesungen"}, "~~s~~~~s": {"ab cde", "abs cdes"}, "w ~~": {"go", "w go"},
+	} {
+		if got := s.Steps(numbers(pair[0]), numbers(pair[1])); !slices.Equal(got, numbers(strings.ReplaceAll(want, "-", "\x7f"))) {
+			t.Errorf("%s: got %c", pair, got)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/record"
@@ -86,7 +87,7 @@ func (e datasetEntry) open(root, name string) (dataset, error) {
 
 // read checks the files as training will, so that a bad one is refused before anything runs.
 func (d *dataset) read() error {
-	f := data.Files{Train: d.flags["train"], Dev: d.flags["dev"], Test: d.flags["test"], Words: d.flags["aux-words"], Init: d.flags["init"]}
+	f := data.Files{Train: d.flags["train"], Dev: d.flags["dev"], Test: d.flags["test"], Words: d.flags["aux-words"], Lang: d.flags["lang"], Init: d.flags["init"]}
 	splits, err := sample.Choose(d.flags["example"] != "", f).Read(d.flags["columns"])
 	if err != nil {
 		return err
@@ -95,7 +96,8 @@ func (d *dataset) read() error {
 	return nil
 }
 
-// take returns the dataset with the files that a variant's flags name, and removes those flags.
+// take returns the dataset with the files that a variant's flags name, and removes the flags that
+// are not settings.
 func (d dataset) take(flags map[string]string, root string) (dataset, error) {
 	before := len(d.flags)
 	d.flags = maps.Clone(d.flags)
@@ -115,6 +117,14 @@ func (d dataset) take(flags map[string]string, root string) (dataset, error) {
 			return d, err
 		}
 		base.Bequeath(flags)
+	}
+	if flags["lang"] != "" {
+		// Datasets such as fin.N and fin.V share a language.
+		code, _, _ := strings.Cut(d.name, ".")
+		if flags["lang"] = strings.NewReplacer(placeholder, d.name, "{lang}", code).Replace(flags["lang"]); !g2p.BuiltIn(flags["lang"]) {
+			flags["lang"] = resolve(root, flags["lang"])
+		}
+		d.flags["lang"] = flags["lang"]
 	}
 	if len(d.flags) == before {
 		return d, nil

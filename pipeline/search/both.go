@@ -7,8 +7,33 @@ import (
 	"github.com/flexion/flexion/pipeline/vocab"
 )
 
-// Direction starts a model on the inputs that have the given indices.
-type Direction func(inputs []int) Stepper
+// Direction is a model that writes from one end of a word. Its steps are symbols, or edits.
+type Direction interface {
+	// Start starts it on the inputs that have the given indices.
+	Start(inputs []int) Stepper
+	// Steps returns steps that write an output, and Output what some steps write.
+	Steps(input int, output []int) []int
+	Output(input int, steps []int) []int
+}
+
+// search is [Beam] with limits and results in symbols. Edits can write one output in several ways,
+// of which it keeps the best.
+func search(d Direction, limits []int, o Options) [][]Hypothesis {
+	all, limits := make([]int, len(limits)), slices.Clone(limits)
+	for i := range all {
+		all[i], limits[i] = i, limits[i]+len(d.Steps(i, nil)) // Those only use up the input.
+	}
+	outputs := make([][]Hypothesis, len(limits))
+	for input, found := range Beam(d.Start(all), limits, o) {
+		for _, h := range found {
+			h.Symbols = d.Output(input, h.Symbols)
+			if !slices.ContainsFunc(outputs[input], func(other Hypothesis) bool { return slices.Equal(other.Symbols, h.Symbols) }) {
+				outputs[input] = append(outputs[input], h)
+			}
+		}
+	}
+	return outputs
+}
 
 // Pooled searches with a model that writes from the left and one that writes from the right. It
 // pools their beams, and ranks each output by the mean of the two log probabilities. If leftward
@@ -20,16 +45,13 @@ func Pooled(rightward, leftward Direction, limits []int, o Options) [][]Hypothes
 		scores  [2]float64
 		scored  [2]bool
 	}
-	directions, all := [2]Direction{rightward, leftward}, make([]int, len(limits))
-	for i := range all {
-		all[i] = i
-	}
+	directions := [2]Direction{rightward, leftward}
 	if leftward == nil {
-		return Beam(rightward(all), limits, o)
+		return search(rightward, limits, o)
 	}
 	pools := make([][]*candidate, len(limits))
-	for d, start := range directions {
-		for input, found := range Beam(start(all), limits, Options{o.Beam, o.Beam, o.Margin}) {
+	for d, direction := range directions {
+		for input, found := range search(direction, limits, Options{o.Beam, o.Beam, o.Margin}) {
 			for _, h := range found {
 				at := slices.IndexFunc(pools[input], func(c *candidate) bool { return slices.Equal(c.symbols[d], h.Symbols) })
 				if at < 0 {
@@ -41,7 +63,7 @@ func Pooled(rightward, leftward Direction, limits []int, o Options) [][]Hypothes
 			}
 		}
 	}
-	for d, start := range directions {
+	for d, direction := range directions {
 		var missing []*candidate
 		var inputs, rows []int
 		var outputs [][]int
@@ -52,10 +74,10 @@ func Pooled(rightward, leftward Direction, limits []int, o Options) [][]Hypothes
 			if len(inputs) == 0 || inputs[len(inputs)-1] != c.input {
 				inputs = append(inputs, c.input)
 			}
-			missing, rows, outputs = append(missing, c), append(rows, len(inputs)-1), append(outputs, c.symbols[d])
+			missing, rows, outputs = append(missing, c), append(rows, len(inputs)-1), append(outputs, direction.Steps(c.input, c.symbols[d]))
 		}
 		if len(missing) > 0 {
-			for i, score := range force(start(inputs), rows, outputs) {
+			for i, score := range force(direction.Start(inputs), rows, outputs) {
 				missing[i].scores[d] = score
 			}
 		}

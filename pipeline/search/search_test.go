@@ -84,21 +84,28 @@ func TestBeamAgreesWithEnumeration(t *testing.T) {
 	}
 }
 
+// shifted is a direction whose toy model has other probabilities for each value.
+type shifted int
+
+func (s shifted) Start(inputs []int) Stepper {
+	inputs = slices.Clone(inputs)
+	for i := range inputs {
+		inputs[i] += int(s)
+	}
+	return start(inputs)
+}
+
+func (shifted) Steps(_ int, output []int) []int { return output }
+func (shifted) Output(_ int, steps []int) []int { return steps }
+
 func TestPooledRanksByBothDirections(t *testing.T) {
 	const offset, limit = 100, 3
-	leftward := func(inputs []int) Stepper {
-		shifted := slices.Clone(inputs)
-		for i := range shifted {
-			shifted[i] += offset
-		}
-		return start(shifted)
-	}
 	score := func(input int, symbols []int) float64 {
 		all := enumerate(input, limit+1, false)
 		return all[slices.IndexFunc(all, func(h Hypothesis) bool { return slices.Equal(h.Symbols, symbols) })].Score
 	}
 	checked := 0
-	for input, found := range Pooled(start, leftward, slices.Repeat([]int{limit}, 40), Options{Beam: 2, Best: 2}) {
+	for input, found := range Pooled(shifted(0), shifted(offset), slices.Repeat([]int{limit}, 40), Options{Beam: 2, Best: 2}) {
 		if len(found) != 2 || found[0].Score < found[1].Score || slices.Equal(found[0].Symbols, found[1].Symbols) {
 			t.Errorf("input %d: %v", input, found)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/spelling"
 	"github.com/flexion/flexion/pipeline/tags"
@@ -42,23 +43,25 @@ func Reversed(symbols []int) []int {
 
 // Vocabulary is learnt from training data alone, never from dev or test.
 type Vocabulary struct {
-	Layout   data.Layout       `json:"columns"`
-	Spelling spelling.Spelling `json:"spelling"`
-	Symbols  Index             `json:"symbols"`
-	Tags     Index             `json:"tags"`
-	Longest  int               `json:"longest"` // symbols in the longest training form
+	Layout    data.Layout       `json:"columns"`
+	Spelling  spelling.Spelling `json:"spelling"`
+	Symbols   Index             `json:"symbols"`
+	Tags      Index             `json:"tags"`
+	Longest   int               `json:"longest"`             // symbols in the longest training form
+	Phonology *Phonology        `json:"phonology,omitempty"` // if set, the symbols are sounds
 }
 
 // Options choose what a vocabulary holds.
 type Options struct {
 	Decompose bool
+	Phonology *Phonology
 	Words     []string    // more words, for a secondary task; they are spelt as the table's are
 	Base      *Vocabulary // if set, its symbols and tags come first, and keep their numbers
 }
 
 // Build learns the vocabulary of a training table.
 func Build(table *data.Table, options Options) *Vocabulary {
-	v, base := &Vocabulary{Layout: table.Layout}, cmp.Or(options.Base, &Vocabulary{})
+	v, base := &Vocabulary{Layout: table.Layout, Phonology: options.Phonology}, cmp.Or(options.Base, &Vocabulary{})
 	var words []string
 	for _, row := range table.Rows {
 		if words = append(words, row.Lemma); !v.Layout.Has(data.Phones) {
@@ -75,11 +78,11 @@ func Build(table *data.Table, options Options) *Vocabulary {
 	for _, row := range table.Rows {
 		form := v.splitForm(row.Form)
 		v.Longest = max(v.Longest, len(form))
-		add(symbols, append(form, v.Spelling.SplitInput(row.Lemma)...))
+		add(symbols, append(form, v.splitInput(row.Lemma)...))
 		add(tagSet, v.flatten(row))
 	}
 	for _, word := range options.Words {
-		add(symbols, v.Spelling.SplitInput(word))
+		add(symbols, v.splitInput(word))
 	}
 	v.Symbols, v.Tags = base.Symbols.extend(symbols), base.Tags.extend(tagSet)
 	return v
@@ -87,8 +90,9 @@ func Build(table *data.Table, options Options) *Vocabulary {
 
 // Check refuses a vocabulary that Build cannot have made.
 func (v *Vocabulary) Check() error {
-	// No character decomposes into more than four symbols.
-	if _, err := data.ParseLayout(v.Layout.String()); err != nil || v.Layout.Output() < 0 || v.Longest < 0 || v.Longest > 4*data.MaxWord {
+	const mostPerCharacter = (g2p.MaxSymbols + 1) * (g2p.MaxFeatures + 2)
+	if _, err := data.ParseLayout(v.Layout.String()); err != nil || v.Layout.Output() < 0 || v.Longest < 0 || v.Longest > mostPerCharacter*data.MaxWord ||
+		v.Phonology != nil && v.Phonology.Language == nil {
 		return errors.New("its vocabulary is damaged")
 	}
 	return nil
@@ -109,17 +113,23 @@ func (v *Vocabulary) splitForm(form string) []string {
 	if v.Layout.Has(data.Phones) {
 		return strings.Fields(form)
 	}
-	return v.Spelling.Split(form)
+	return v.Phonology.sounds(v.Spelling.Split(form))
 }
 
-// flatten lists the tags of a row that passed CheckInputs. No tag holds a comma, so the prefix of
-// source tags keeps them apart.
+func (v *Vocabulary) splitInput(word string) []string {
+	return v.Phonology.sounds(v.Spelling.SplitInput(word))
+}
+
+// No tag holds a comma, so this keeps source tags apart from the others.
+const sourcePrefix = "source,"
+
+// flatten lists the tags of a row that passed CheckInputs.
 func (v *Vocabulary) flatten(row data.Row) []string {
 	source, _ := tags.Parse(row.SourceTags)
 	target, _ := tags.Parse(row.Tags)
 	names := tags.Flatten(source)
 	for i := range names {
-		names[i] = "source," + names[i]
+		names[i] = sourcePrefix + names[i]
 	}
 	return append(names, tags.Flatten(target)...)
 }
@@ -127,15 +137,16 @@ func (v *Vocabulary) flatten(row data.Row) []string {
 // Query is the input of a row, ready for a model.
 type Query struct {
 	Example
-	UnknownTags []string // left out of the example
-	lemma       string
-	unseen      []string // the symbols numbered from Vocabulary.Size
+	UnknownTags      []string // left out of the example
+	UncoveredLetters []string // that the phonology's rules lack
+	lemma            string
+	unseen           []string // the symbols numbered from Vocabulary.Size
 }
 
 // Query encodes a row without looking at its form.
 func (v *Vocabulary) Query(row data.Row) Query {
-	q := Query{lemma: row.Lemma}
-	for _, symbol := range v.Spelling.SplitInput(row.Lemma) {
+	q := Query{lemma: row.Lemma, UncoveredLetters: v.Phonology.uncovered(row.Lemma)}
+	for _, symbol := range v.splitInput(row.Lemma) {
 		if i, ok := v.Symbols.numbers[symbol]; ok {
 			q.Source = append(q.Source, Specials+i)
 			continue
@@ -149,7 +160,7 @@ func (v *Vocabulary) Query(row data.Row) Query {
 		if i, ok := v.Tags.numbers[tag]; ok {
 			q.Tags = append(q.Tags, 1+i)
 		} else {
-			q.UnknownTags = append(q.UnknownTags, strings.TrimPrefix(tag, "source,"))
+			q.UnknownTags = append(q.UnknownTags, strings.TrimPrefix(tag, sourcePrefix))
 		}
 	}
 	return q
@@ -181,5 +192,5 @@ func (v *Vocabulary) Spell(q Query, output []int) string {
 	if v.Layout.Has(data.Phones) {
 		return strings.Join(strings.Fields(strings.Join(symbols, " ")), " ")
 	}
-	return strings.TrimSpace(v.Spelling.Join(symbols, q.lemma))
+	return strings.TrimSpace(v.Spelling.Join(v.Phonology.letters(symbols), q.lemma))
 }

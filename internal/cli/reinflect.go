@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/flexion/flexion/pipeline/data"
+)
+
+var reinflectCommand = command{
+	name:     "data reinflect",
+	summary:  "Draw pairs of forms from paradigms, and split them 80/10/10 by lemma",
+	usage:    "FILE --pos TAG --out DIR [flags]",
+	examples: "flexion data reinflect unimorph/sqi/sqi --pos V --out sqi.V",
+	setUp:    setUpReinflect,
+}
+
+func setUpReinflect(flags *pflag.FlagSet) action {
+	pos := flags.String("pos", "", "the part of speech, as V, N or ADJ")
+	out := flags.String("out", "", "folder for train.tsv, dev.tsv and test.tsv")
+	pairs := flags.Int("pairs", 10_000, "pairs in all")
+	seed, read := seedFlag(flags), tableFlags(flags)
+
+	return func(_ context.Context, s Streams, args []string) error {
+		if *pos == "" || *out == "" || *pairs < 10 {
+			return usagef("give --pos TAG and --out DIR, and at least 10 --pairs")
+		}
+		table, err := read(s, args)
+		if err != nil {
+			return err
+		}
+		table.Notes = nil
+		if err := table.KeepParadigms(*pos); err != nil {
+			return err
+		}
+		s.note(table.Notes...)
+		parts, err := table.Split([]float64{8, 1, 1}, *seed)
+		if err != nil {
+			return err
+		}
+		tenth, drawn := *pairs/10, make([]*data.Table, len(parts))
+		for i, n := range []int{*pairs - 2*tenth, tenth, tenth} {
+			var available int
+			if drawn[i], available = parts[i].Pairs(n, *seed); drawn[i] == nil {
+				return fmt.Errorf("%s: the lemmas for %s give %d pairs, fewer than the %d it needs; lower --pairs", table.Name, splitNames[i], available, n)
+			}
+		}
+		return writeSplits(s, *out, splitNames, drawn)
+	}
+}

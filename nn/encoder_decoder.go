@@ -1,0 +1,156 @@
+package nn
+
+import (
+	"math"
+	"slices"
+
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/search"
+	"github.com/flexion/flexion/pipeline/vocab"
+	"github.com/flexion/flexion/torch"
+)
+
+// EncoderDecoder is the LSTM with global attention of Silfverberg and Hulden (2018).
+type EncoderDecoder struct {
+	writesSymbols
+	source                       sourceEmbedding
+	target                       embedding
+	rightward, leftward, decoder lstm
+	firstHidden, firstCell       linear
+	key, output                  linear
+
+	v                       vocab.Inventory
+	dropout, teacherForcing float64
+}
+
+// NewEncoderDecoder registers an LSTM encoder-decoder.
+func NewEncoderDecoder(ps *Params, cfg config.Config, v vocab.Inventory) *EncoderDecoder {
+	width, hidden := cfg.Width, cfg.Hidden
+	return &EncoderDecoder{
+		source: newSourceEmbedding(ps, "source", v, v.Tags, width, 1), target: newEmbedding(ps, "target", v.Symbols, width, 1),
+		rightward: newLSTM(ps, "rightward", width, hidden), leftward: newLSTM(ps, "leftward", width, hidden),
+		decoder:     newLSTM(ps, "decoder", 2*hidden+width, hidden),
+		firstHidden: newDense(ps, "first_hidden", 2*hidden, hidden), firstCell: newDense(ps, "first_cell", 2*hidden, hidden),
+		key: newDense(ps, "key", 2*hidden, hidden), output: newDense(ps, "output", hidden, v.Symbols),
+		v: v, dropout: cfg.Dropout, teacherForcing: cfg.TeacherForcing,
+	}
+}
+
+// positions lays out an example: start, source tags, divider, source, divider, target tags, end.
+// A position holds one row of the source's table, or all those of a bundle of features.
+func (m *EncoderDecoder) positions(e vocab.Example) [][]int {
+	divider := []int{m.v.Symbols} // the padding tag's row, which has no other use
+	var tags [2][][]int
+	for _, tag := range e.Tags {
+		side := 1
+		if m.v.OfSource[tag] {
+			side = 0
+		}
+		tags[side] = append(tags[side], []int{m.v.Symbols + tag})
+	}
+	var source [][]int
+	open := false
+	for _, symbol := range e.Source {
+		switch {
+		case symbol == m.v.Separator:
+		case open:
+			source[len(source)-1] = append(source[len(source)-1], known(symbol, m.v.Symbols))
+		default:
+			source = append(source, []int{known(symbol, m.v.Symbols)})
+		}
+		open = m.v.Separator >= 0 && symbol != m.v.Separator && symbol != vocab.Inflect && symbol != vocab.Secondary
+	}
+	return slices.Concat([][]int{{vocab.Start}}, tags[0], [][]int{divider}, source, [][]int{divider}, tags[1], [][]int{{vocab.End}})
+}
+
+// embed returns the mean vector at each position [positions, rows, width], and each row's length.
+func (m *EncoderDecoder) embed(c *Context, examples []vocab.Example) (*torch.Tensor, []int) {
+	rows, depth := len(examples), 1
+	laid, lengths := make([][][]int, rows), make([]int, rows)
+	for r, e := range examples {
+		laid[r] = m.positions(e)
+		lengths[r] = len(laid[r])
+		for _, ids := range laid[r] {
+			depth = max(depth, len(ids))
+		}
+	}
+	positions := slices.Max(lengths)
+	ids, shares := newGrid(positions*rows, depth), make([]float32, positions*rows)
+	for r := range laid {
+		for i, group := range laid[r] {
+			shares[i*rows+r] = 1 / float32(copy(ids.row(i*rows+r), group))
+		}
+	}
+	x := m.source.forward(c, ids.tensor(c))
+	if depth > 1 {
+		x = c.Mul(c.Sum(x, 1), c.Floats(shares, -1, 1))
+	}
+	return c.lower(c.Reshape(x, positions, rows, -1)), lengths
+}
+
+// encode returns the decoder's first state, and what it attends to: keys [rows, hidden, positions],
+// values [rows, positions, 2·hidden] and the mask of padding [rows, 1, positions].
+func (m *EncoderDecoder) encode(c *Context, examples []vocab.Example) (state, source []*torch.Tensor) {
+	x, lengths := m.embed(c, examples)
+	right, rightHidden, rightCell := m.rightward.toEnd(c, x, lengths)
+	left, leftHidden, leftCell := m.leftward.toEnd(c, mirror(c, x, lengths), lengths)
+	values := c.Contiguous(c.Transpose(c.Cat(2, right, mirror(c, left, lengths)), 0, 1))
+	query, owners := newGrid(len(examples), 1), newGrid(len(examples), slices.Max(lengths))
+	for r, n := range lengths {
+		query.cells[r] = 1
+		copy(owners.row(r), slices.Repeat([]int{1}, n))
+	}
+	state = []*torch.Tensor{
+		m.firstHidden.forward(c, c.Cat(1, rightHidden, leftHidden)), m.firstCell.forward(c, c.lower(c.Cat(1, rightCell, leftCell))),
+	}
+	return state, []*torch.Tensor{c.Transpose(m.key.forward(c, values), 1, 2), values, attentionMask(c, query, owners, 1, false)}
+}
+
+// step attends with the state, moves it on by the previous symbols [rows], and returns the new one.
+func (m *EncoderDecoder) step(c *Context, state, source []*torch.Tensor, previous *torch.Tensor) *torch.Tensor {
+	state[0] = c.dropout(state[0], m.dropout)
+	scores := c.BAddBMM(source[2], c.Unsqueeze(state[0], 1), source[0], 1/math.Sqrt(float64(m.decoder.hidden)))
+	context := c.BMM(c.Softmax(scores), source[1]) // [rows, 1, 2·hidden]
+	m.decoder.forward(c, c.Cat(2, context, c.Unsqueeze(c.lower(m.target.forward(c, previous)), 1)), state)
+	return state[0]
+}
+
+// Loss implements [Model]: cross-entropy, with the decoder at some steps reading its own guesses.
+func (m *EncoderDecoder) Loss(c *Context, examples []vocab.Example) *torch.Tensor {
+	state, source := m.encode(c, examples)
+	targets := make([][]int, len(examples))
+	for r, e := range examples {
+		targets[r] = e.Target
+	}
+	previous, next := shifted(targets, vocab.Start)
+	states := make([]*torch.Tensor, next.rows)
+	for j, symbols := range c.Unbind(previous.tensor(c)) {
+		if j > 0 && c.chance(1-m.teacherForcing) {
+			symbols = c.ArgMax(m.output.forward(c, states[j-1]))
+		}
+		states[j] = m.step(c, state, source, symbols)
+	}
+	return c.CrossEntropy(c.To(m.output.forward(c, c.Cat(0, states...)), torch.Float32), c.Ints(next.cells, -1), 0)
+}
+
+type encoderDecoderStepper struct {
+	*EncoderDecoder
+	c      *Context
+	state  []*torch.Tensor
+	memory memory
+}
+
+// Start implements [Model].
+func (m *EncoderDecoder) Start(c *Context, examples []vocab.Example) search.Stepper {
+	state, source := m.encode(c, examples)
+	return &encoderDecoderStepper{m, c, state, newMemory(len(examples), source...)}
+}
+
+// Step implements [search.Stepper].
+func (s *encoderDecoderStepper) Step(parents, symbols []int) []float32 {
+	c := s.c
+	s.memory.follow(c, parents)
+	reorder(c, parents, s.state)
+	c.Sweep(slices.Concat(s.memory.tensors, s.state)...)
+	return c.Values(c.Softmax(s.output.forward(c, s.step(c, s.state, s.memory.tensors, c.Ints(symbols, -1)))))
+}

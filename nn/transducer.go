@@ -1,0 +1,169 @@
+package nn
+
+import (
+	"math"
+	"slices"
+
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/edits"
+	"github.com/flexion/flexion/pipeline/search"
+	"github.com/flexion/flexion/pipeline/vocab"
+	"github.com/flexion/flexion/torch"
+)
+
+// Transducer is Makarov and Clematide's (2018) edit transducer, trained on a static oracle. The
+// oracle fixes all the decoder's inputs, so in training it runs once over a whole batch.
+type Transducer struct {
+	edits.Script
+	symbol                       sourceEmbedding // then the two actions; an insertion has its symbol's
+	tag                          embedding
+	absent, slots                *Param
+	rightward, leftward, decoder lstm
+	output                       linear
+
+	v       vocab.Inventory
+	dropout float64
+}
+
+// tagWidth is the size of a tag's slot in a bundle's vector.
+const tagWidth = 20
+
+// NewTransducer registers a transducer.
+func NewTransducer(ps *Params, cfg config.Config, v vocab.Inventory) *Transducer {
+	const actions = 2
+	width, hidden := cfg.Width, cfg.Hidden
+	t := &Transducer{
+		Script: edits.Script{Symbols: v.Symbols, Space: v.Space}, v: v, dropout: cfg.Dropout,
+		symbol: newSourceEmbedding(ps, "symbol", v, actions, width, 0.3), tag: newEmbedding(ps, "tag", v.Tags, tagWidth, 0.3),
+		absent:    ps.add("tag.absent", constant(0), 1, 1, tagWidth),
+		slots:     ps.add("decoder.weight_tags", uniform(1/math.Sqrt(float64(hidden))), v.Tags, tagWidth, 4*hidden),
+		rightward: newLSTM(ps, "rightward", width, hidden), leftward: newLSTM(ps, "leftward", width, hidden),
+		decoder: newLSTM(ps, "decoder", 2*hidden+width, hidden), output: newDense(ps, "output", hidden, v.Symbols+actions),
+	}
+	t.output.weight.blocks = []int{v.Symbols, actions}
+	t.output.bias.blocks = t.output.weight.blocks
+	return t
+}
+
+// encoded is a batch that the decoder is ready to read.
+type encoded struct {
+	examples []vocab.Example
+	states   *torch.Tensor   // [positions, rows, 2·hidden], with the start symbol first
+	bundles  *torch.Tensor   // [rows, 2·tags]: for each tag, whether it is present and whether absent
+	weights  []*torch.Tensor // of the decoder
+}
+
+func (t *Transducer) encode(c *Context, examples []vocab.Example) encoded {
+	rows, lengths := len(examples), make([]int, len(examples))
+	for r, e := range examples {
+		lengths[r] = len(e.Source) + 2
+	}
+	ids, bundles := newGrid(slices.Max(lengths), rows), slices.Repeat([]float32{0, 1}, rows*t.v.Tags)
+	for r, e := range examples {
+		for i, symbol := range slices.Concat([]int{vocab.Start}, e.Source, []int{vocab.End}) {
+			ids.row(i)[r] = known(symbol, t.Symbols)
+		}
+		for _, tag := range e.Tags {
+			copy(bundles[2*(r*t.v.Tags+tag):], []float32{1, 0})
+		}
+	}
+	table, ordinary := t.symbol.vectors(c), t.Symbols-vocab.Specials
+	mean := c.Scale(c.Sum(c.Narrow(table, 0, vocab.Specials, ordinary), 0), 1/float64(ordinary))
+	x := c.lower(c.Embedding(replaceRows(c, table, vocab.Unknown, c.Unsqueeze(mean, 0)), ids.tensor(c)))
+	states := c.Cat(2, t.rightward.forward(c, x, nil), mirror(c, t.leftward.forward(c, mirror(c, x, lengths), nil), lengths))
+
+	// A slot holds one of two vectors, so its weights are applied to both, and the decoder reads
+	// only which: the same function as reading the slots, with a tenth of the inputs.
+	both := c.Cat(1, c.Unsqueeze(c.lower(c.weight(t.tag.table)), 1), c.Expand(c.weight(t.absent), t.v.Tags, -1, -1)) // [tags, 2, tagWidth]
+	gates := c.Reshape(c.BMM(both, c.weight(t.slots)), 2*t.v.Tags, -1)                                               // [2·tags, 4·hidden]
+	return encoded{examples, states, c.lower(c.Floats(bundles, rows, -1)), t.decoder.tensors(c, c.Transpose(gates, 0, 1))}
+}
+
+// The legal actions depend on what the pointer is at.
+const (
+	atSymbol = iota
+	atSpecial
+	atEnd
+	places
+)
+
+func (t *Transducer) legality(c *Context) *torch.Tensor {
+	var table []float32
+	for place := range places {
+		row := append(slices.Repeat([]float32{blocked}, vocab.Specials), make([]float32, t.Symbols-vocab.Specials+2)...)
+		if place != atSymbol {
+			row[t.Copy()] = blocked
+		}
+		if place == atEnd {
+			row[t.Delete()], row[vocab.End] = blocked, 0
+		}
+		table = append(table, row...)
+	}
+	return c.Floats(table, places, -1)
+}
+
+// logits scores the actions that follow previous [length, rows], at the pointers that those led to.
+// inputs gives each row's example. state is as for [lstm.forward].
+func (t *Transducer) logits(c *Context, batch encoded, inputs []int, previous, pointers grid, state []*torch.Tensor) *torch.Tensor {
+	length, rows := previous.rows, previous.width
+	at, place := make([]int, length*rows), make([]int, length*rows)
+	for k, pointer := range pointers.cells {
+		input := inputs[k%rows]
+		at[k] = (pointer+1)*len(batch.examples) + input
+		if source := batch.examples[input].Source; pointer == len(source) {
+			place[k] = atEnd
+		} else if source[pointer] < vocab.Specials {
+			place[k] = atSpecial
+		}
+	}
+	x := c.Cat(2, pick(c, batch.states, at, length, rows), c.lower(t.symbol.embedding.forward(c, previous.tensor(c))))
+	bundles := c.Expand(c.Unsqueeze(c.IndexSelect(batch.bundles, 0, c.Ints(inputs, -1)), 0), length, -1, -1)
+	x = t.decoder.run(c, batch.weights, c.Cat(2, c.steadyDropout(x, t.dropout), bundles), state)[0]
+	logits := c.To(t.output.forward(c, c.Reshape(c.steadyDropout(x, t.dropout), length*rows, -1)), torch.Float32)
+	return c.Add(logits, c.IndexSelect(t.legality(c), 0, c.Ints(place, -1)))
+}
+
+// Loss implements [Model]: the cross-entropy of the oracle's actions.
+func (t *Transducer) Loss(c *Context, examples []vocab.Example) *torch.Tensor {
+	scripts, inputs := make([][]int, len(examples)), make([]int, len(examples))
+	for r, e := range examples {
+		scripts[r], inputs[r] = t.Steps(e.Source, e.Target), r
+	}
+	previous, next := shifted(scripts, t.Copy())
+	pointers := newGrid(next.rows, next.width)
+	for r, script := range scripts {
+		for j, action := range script {
+			pointers.row(j + 1)[r] = t.Advance(pointers.row(j)[r], action)
+		}
+	}
+	return c.CrossEntropy(t.logits(c, t.encode(c, examples), inputs, previous, pointers, nil), c.Ints(next.cells, -1), 0)
+}
+
+type transducerStepper struct {
+	*Transducer
+	c                *Context
+	batch            encoded
+	state            []*torch.Tensor
+	inputs, pointers []int // of each row
+}
+
+// Start implements [Model]. Its stepper scores actions.
+func (t *Transducer) Start(c *Context, examples []vocab.Example) search.Stepper {
+	zero := c.Zeros(torch.Float32, len(examples), t.decoder.hidden)
+	return &transducerStepper{t, c, t.encode(c, examples), []*torch.Tensor{zero, zero}, newMemory(len(examples)).inputs, make([]int, len(examples))}
+}
+
+// Step implements [search.Stepper].
+func (s *transducerStepper) Step(parents, actions []int) []float32 {
+	c, inputs, previous, pointers := s.c, make([]int, len(parents)), newGrid(1, len(parents)), newGrid(1, len(parents))
+	for row, parent := range parents {
+		inputs[row], pointers.cells[row] = s.inputs[parent], s.Advance(s.pointers[parent], actions[row])
+		if previous.cells[row] = actions[row]; actions[row] == vocab.Start {
+			previous.cells[row] = s.Copy() // of the start symbol
+		}
+	}
+	s.inputs, s.pointers = inputs, pointers.cells
+	reorder(c, parents, s.state)
+	c.Sweep(slices.Concat(s.state, s.batch.weights, []*torch.Tensor{s.batch.states, s.batch.bundles})...)
+	return c.Values(c.Softmax(s.logits(c, s.batch, inputs, previous, pointers, s.state)))
+}
