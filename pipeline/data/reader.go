@@ -160,7 +160,7 @@ func (r *Reader) chooseLayout(hints Hints) error {
 		if found.Has(Phones) && len(r.Layout) == 2 {
 			r.Layout = found
 		}
-	case hints.Model != nil && !contradicts(found, rows, hints):
+	case hints.Model != nil && !contradicts(found, hints):
 		r.Layout = hints.Model
 	case found != nil:
 		r.Layout = found
@@ -180,7 +180,7 @@ func (r *Reader) chooseLayout(hints Hints) error {
 }
 
 // contradicts reports whether the content shows a layout other than the model's.
-func contradicts(found Layout, rows [][]string, hints Hints) bool {
+func contradicts(found Layout, hints Hints) bool {
 	if found == nil {
 		return false
 	}
