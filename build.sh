@@ -3,10 +3,24 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-for argument; do
-  case $argument in
-    -h | --help) exec bash "$root/torch/shim/setup.sh" --help ;;
+archive='' runtime=$root/third_party options=()
+while (($#)); do
+  case $1 in
+    -h | --help)
+      bash "$root/torch/shim/setup.sh" --help
+      printf '\nIt then builds bin/flexion. --archive FILE.tar[.gz] also packs that with its runtime, to unpack anywhere.\n'
+      exit
+      ;;
+    --archive)
+      archive=${2:?build.sh: --archive needs a file}
+      shift
+      ;;
+    *)
+      [[ $1 != --prefix ]] || runtime=${2:-}
+      options+=("$1")
+      ;;
   esac
+  shift
 done
 for tool in go "${CC:-gcc}"; do
   if ! command -v "${tool%% *}" >/dev/null; then
@@ -15,7 +29,26 @@ for tool in go "${CC:-gcc}"; do
   fi
 done
 
-bash "$root/torch/shim/setup.sh" "$@"
-cd "$root"
-CGO_ENABLED=1 go build -o bin/flexion ./cmd/flexion
+bash "$root/torch/shim/setup.sh" "${options[@]}"
+CGO_ENABLED=1 go build -C "$root" -o bin/flexion ./cmd/flexion
 echo "Built bin/flexion" >&2
+
+if [[ -n $archive ]]; then
+  # Libraries that a PyTorch install keeps outside its lib/ cannot be packed.
+  libraries=$(cd "$runtime/libtorch/lib" && pwd -P)
+  stage=$(mktemp -d "$runtime/.archive.XXXXXX")
+  trap 'rm -rf "$stage"' EXIT
+  packed=$stage/flexion
+  mkdir -p "$packed/bin" "$packed/third_party/libtorch/lib"
+  cp -r "$root"/{README.md,CHANGELOG.md,LICENSE,docs,examples} "$packed"
+  cp "$root/bin/flexion" "$packed/bin"
+  cp "$runtime/libflexion.so" "$root/third_party/NOTICES.md" "$packed/third_party"
+  cp -Pl "$libraries"/*.so* "$packed/third_party/libtorch/lib" 2>/dev/null || cp -P --remove-destination "$libraries"/*.so* "$packed/third_party/libtorch/lib"
+  if ! FLEXION_RUNTIME='' "$packed/bin/flexion" doctor >/dev/null; then
+    echo "build.sh: this libtorch does not run once moved; build without --libtorch" >&2
+    exit 1
+  fi
+  tar --create --auto-compress --file "$stage/${archive##*/}" --directory "$stage" flexion
+  mv "$stage/${archive##*/}" "$archive"
+  echo "Packed $archive" >&2
+fi

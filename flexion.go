@@ -1,13 +1,14 @@
 // Package flexion learns morphological inflection (cry + V;PST → cried) from little data.
 //
-// It needs the runtime that build.sh makes. A program outside the checkout finds it through
-// FLEXION_RUNTIME, the path of the checkout's third_party folder.
+// It needs the runtime that `flexion setup` installs, or the folder named by FLEXION_RUNTIME, such
+// as a checkout's third_party.
 package flexion
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/flexion/flexion/internal/model"
@@ -54,9 +55,10 @@ func Train(ctx context.Context, options TrainOptions) (*Result, error) {
 
 // Model is a trained model. It is safe for concurrent use.
 type Model struct {
-	mutex  sync.RWMutex
-	model  *model.Model
-	layout data.Layout
+	mutex   sync.RWMutex
+	model   *model.Model
+	layout  data.Layout
+	bundles []string
 }
 
 // Load opens a model file or a run's folder on a device: auto, cpu, cuda[:N], or "" for the
@@ -66,11 +68,14 @@ func Load(path, device string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{model: m, layout: m.Vocab.Layout}, nil
+	return &Model{model: m, layout: m.Vocab.Layout, bundles: m.Vocab.Bundles.Target}, nil
 }
 
 // Layout returns the columns of the file that the model was trained on.
-func (m *Model) Layout() data.Layout { return append(data.Layout(nil), m.layout...) }
+func (m *Model) Layout() data.Layout { return slices.Clone(m.layout) }
+
+// Bundles returns the target tag bundles of the training file, sorted: the cells of a paradigm.
+func (m *Model) Bundles() []string { return slices.Clone(m.bundles) }
 
 // Predict answers rows in their order. It never looks at their forms.
 func (m *Model) Predict(ctx context.Context, rows []Row, options PredictOptions) ([]Prediction, error) {

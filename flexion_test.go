@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -52,15 +53,30 @@ func TestConcurrentPredictionsAgree(t *testing.T) {
 	rows := []flexion.Row{{Lemma: "kitap", Tags: "N;PL;DAT"}, {Lemma: "ev", Tags: "N;SG;LOC"}}
 	want, err := model.Predict(t.Context(), rows, flexion.PredictOptions{})
 	testenv.Must(t, err)
-	var group sync.WaitGroup
-	for range 20 {
-		group.Go(func() {
-			if got, err := model.Predict(t.Context(), rows, flexion.PredictOptions{}); err != nil || !reflect.DeepEqual(got, want) {
-				t.Errorf("got %v, %v; want %v", got, err, want)
-			}
-		})
+	crowd := func() (threads, memory int) {
+		var group sync.WaitGroup
+		for range 100 {
+			group.Go(func() {
+				if got, err := model.Predict(t.Context(), rows, flexion.PredictOptions{}); err != nil || !reflect.DeepEqual(got, want) {
+					t.Errorf("got %v, %v; want %v", got, err, want)
+				}
+			})
+		}
+		group.Wait()
+		return testenv.Status(t, "Threads"), testenv.LiveMemory(t)
 	}
-	group.Wait()
+	threadsBefore := testenv.Status(t, "Threads")
+	crowd()
+	_, settled := crowd()
+	crowd()
+	if threads, memory := crowd(); threads > threadsBefore+3*runtime.GOMAXPROCS(0)+4 || memory > settled+settled/10 {
+		t.Errorf("threads went from %d to %d, and memory from %d to %d KB", threadsBefore, threads, settled, memory)
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := model.Predict(cancelled, rows, flexion.PredictOptions{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("after cancelling: %v", err)
+	}
 	if _, err := model.Predict(t.Context(), []flexion.Row{{Lemma: "ev", Tags: "N;(("}}, flexion.PredictOptions{}); err == nil {
 		t.Error("bad tags were taken")
 	}

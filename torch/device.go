@@ -74,7 +74,7 @@ func (r Runtime) Device(name string) (Device, error) {
 	case !isCUDA || err != nil || index < 0:
 		return CPU, fmt.Errorf("unknown device %q: use auto, cpu, cuda or cuda:N", name)
 	case !r.CUDA:
-		return CPU, fmt.Errorf("device %s: this libtorch has no CUDA; run ./build.sh --cuda", name)
+		return CPU, fmt.Errorf("device %s: this libtorch has no CUDA; run flexion setup --cuda", name)
 	case index >= len(r.GPUs):
 		return CPU, fmt.Errorf("device %s is not there: %d GPUs are visible", name, len(r.GPUs))
 	}

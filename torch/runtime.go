@@ -37,9 +37,6 @@ import "C"
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"unsafe"
@@ -63,32 +60,6 @@ type Error string
 
 func (e Error) Error() string { return "libtorch: " + string(e) }
 
-const shimName = "libflexion.so"
-
-// shimPath looks beside the binary, then beside the sources, which serves go run and go test.
-// It never looks in the working directory, where anybody may have left a library.
-func shimPath() (string, error) {
-	folders := []string{os.Getenv("FLEXION_RUNTIME")}
-	if folders[0] == "" {
-		binary, _ := os.Executable()
-		_, source, _, _ := runtime.Caller(0)
-		folders = nil
-		for _, file := range []string{binary, source} {
-			if filepath.IsAbs(file) {
-				folders = append(folders, filepath.Join(filepath.Dir(file), "..", "third_party"))
-			}
-		}
-	}
-	for _, folder := range folders {
-		path := filepath.Join(folder, shimName)
-		if _, err := os.Stat(path); err == nil {
-			return filepath.Abs(path)
-		}
-	}
-	return "", fmt.Errorf("libtorch is not set up (no %s in %s): run ./build.sh, or set FLEXION_RUNTIME to the folder it made",
-		shimName, strings.Join(folders, " or "))
-}
-
 // load opens the shim once and returns its path.
 var load = sync.OnceValues(func() (string, error) {
 	path, err := shimPath()
@@ -102,10 +73,10 @@ var load = sync.OnceValues(func() (string, error) {
 	case C.FLX_INTERFACE:
 		return path, nil
 	case -1:
-		return "", fmt.Errorf("libtorch does not load (%s): run ./build.sh again", takeMessage(message))
+		return "", fmt.Errorf("libtorch does not load (%s): %s", takeMessage(message), remedy)
 	default:
-		return "", fmt.Errorf("%s is from another version of Flexion (interface %d, not %d): run ./build.sh again",
-			path, number, C.FLX_INTERFACE)
+		return "", fmt.Errorf("%s is from another version of Flexion (interface %d, not %d): %s",
+			path, number, C.FLX_INTERFACE, remedy)
 	}
 })
 

@@ -54,8 +54,8 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		trainCommand, predictCommand, evaluateCommand, g2pCommand, fetchCommand, sampleCommand, splitCommand, reinflectCommand, wordsCommand,
-		experimentCommand, reportCommand, compareCommand, doctorCommand,
+		trainCommand, predictCommand, evaluateCommand, fillCommand, g2pCommand, checkCommand, fetchCommand, sampleCommand, splitCommand, reinflectCommand, wordsCommand,
+		experimentCommand, reportCommand, compareCommand, setupCommand, doctorCommand, completionCommand(),
 	}
 }
 

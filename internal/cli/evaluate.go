@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/metrics"
@@ -47,6 +48,12 @@ func setUpEvaluate(flags *pflag.FlagSet) action {
 		s.note(append(gold.Notes, predicted.Notes...)...)
 		if err := checkAligned(gold, predicted); err != nil {
 			return err
+		}
+		for i, row := range predicted.Rows {
+			if want := gold.Rows[i].Form; row.Form != want && norm.NFC.String(row.Form) == norm.NFC.String(want) {
+				s.note(fmt.Sprintf("%s:%d: this form, and any like it, counts as wrong only for its Unicode normal form", predicted.Name, row.Line))
+				break
+			}
 		}
 		scores := metrics.Score(gold.Forms(), predicted.Forms(), gold.Layout.Symbols)
 		if *asJSON {

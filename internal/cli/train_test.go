@@ -59,7 +59,7 @@ func TestHeldOutFilesDoNotLeak(t *testing.T) {
 		if testenv.Read(t, plain.dir, "dev.tsv") != testenv.Read(t, other.dir, "dev.tsv") {
 			t.Errorf("%s: dev's gold forms changed its predictions", arch)
 		}
-		if !strings.Contains(other.err, "test.txt: 1 of its rows and 1 of its lemmas are also in") || strings.Contains(plain.err, "also in") {
+		if !strings.Contains(other.err, "test.txt:2: this row is also in") || strings.Contains(plain.err, "also in") {
 			t.Errorf("%s: overlap is misreported:\n%s\n%s", arch, other.err, plain.err)
 		}
 	}

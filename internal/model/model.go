@@ -59,7 +59,7 @@ type Material struct {
 
 // New returns a model for the training data, with the vocabulary of base, if that is set, at the
 // start of its own. Its members have no weights yet; rules are learnt at once.
-func New(cfg config.Config, s data.Splits, base *Model, device torch.Device) (*Model, Material) {
+func New(cfg config.Config, s data.Splits, base *Model, device torch.Device) (*Model, Material, error) {
 	options := vocab.Options{Decompose: cfg.Decompose}
 	if s.Words != nil {
 		options.Words = s.Words.Forms
@@ -71,6 +71,9 @@ func New(cfg config.Config, s data.Splits, base *Model, device torch.Device) (*M
 		options.Base = base.Vocab
 	}
 	m := &Model{Config: cfg, Device: device, Vocab: vocab.Build(s.Train, options)}
+	if err := m.Vocab.Check(); err != nil {
+		return nil, Material{}, fmt.Errorf("%s: %w", s.Train.Name, err)
+	}
 	examples := m.Vocab.Examples(s.Train.Rows)
 	task := secondary.NewTask(cfg, m.Vocab, examples, options.Words)
 	switch cfg.Arch {
@@ -82,7 +85,7 @@ func New(cfg config.Config, s data.Splits, base *Model, device torch.Device) (*M
 		m.Rules = rules.Learn(examples, m.Vocab.Query(data.Row{Lemma: " -"}).Source)
 	}
 	m.assemble()
-	return m, Material{examples, task}
+	return m, Material{examples, task}, nil
 }
 
 func (m *Model) assemble() {

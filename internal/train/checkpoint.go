@@ -44,8 +44,11 @@ func (s state) latestDev() *metrics.Scores {
 
 const bestPrefix = "best."
 
-// save writes a checkpoint.
+// save writes a checkpoint, if the run has a folder.
 func (t *trainer) save(out *folder) error {
+	if out == nil {
+		return nil
+	}
 	// The copies below are the run's largest Go values, and would set the heap's size from then on.
 	defer debug.FreeOSMemory()
 	tensors := model.Weights{}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/flexion/flexion/pipeline/audit"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/record"
@@ -21,7 +22,7 @@ func (o Options) read() (data.Splits, error) {
 		err = splits.Train.DrawRows(o.Config.Rows, data.DefaultSeed)
 	}
 	if err == nil {
-		for _, note := range splits.Notes {
+		for _, note := range append(splits.Notes, audit.Summary(audit.Check(splits.Tables()...))...) {
 			o.Note(note)
 		}
 	}

@@ -81,15 +81,17 @@ func Run(ctx context.Context, o Options) (*record.Result, error) {
 		}
 		defer base.Free()
 	}
+	started := time.Now()
+	m, material, err := model.New(o.Config, splits, base, hardware.device)
+	if err != nil {
+		return nil, err
+	}
+	defer m.Free()
 	out, err := claim(o.Out, o.Overwrite)
 	if err != nil {
 		return nil, err
 	}
 	defer out.release()
-
-	started := time.Now()
-	m, material := model.New(o.Config, splits, base, hardware.device)
-	defer m.Free()
 	if m.Rules != nil {
 		result.TrainSeconds = time.Since(started).Seconds()
 		return result, finish(ctx, m, state{}, splits, out, result, o.Note)
@@ -108,6 +110,30 @@ func Run(ctx context.Context, o Options) (*record.Result, error) {
 	recordTraining(result, m, t.state)
 	// All that is left is scoring, which is not worth losing the last epochs for.
 	return result, finish(context.WithoutCancel(ctx), m, t.state, splits, out, result, o.Note)
+}
+
+// InMemory trains on a table, and leaves no file. The caller frees the model.
+func InMemory(ctx context.Context, cfg config.Config, table *data.Table, progress func(Progress)) (*model.Model, error) {
+	splits := data.Splits{Train: table}
+	cfg = cfg.Fit(sizeOf(splits))
+	hardware, err := chooseHardware(cfg, newResult(Options{}, splits))
+	if err != nil {
+		return nil, err
+	}
+	m, material, err := model.New(cfg, splits, nil, hardware.device)
+	if err != nil || m.Rules != nil {
+		return m, err
+	}
+	t, err := newTrainer(m, nil, material, splits, hardware)
+	defer t.free()
+	if err == nil {
+		err = t.fit(ctx, nil, Options{Progress: progress})
+	}
+	if err != nil {
+		m.Free()
+		return nil, err
+	}
+	return m, nil
 }
 
 func resume(t *trainer, out *folder, o Options) error {

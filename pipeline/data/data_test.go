@@ -31,6 +31,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, text := range []string{
 		clean, utf16, "\ufeff" + clean, strings.TrimSpace(strings.ReplaceAll(clean, "\n", "\r\n")),
 		strings.ReplaceAll(clean, "\n", "\n\n\t\t\n"), strings.ReplaceAll(clean, "\t", " \t "), strings.ReplaceAll(clean, "\n", "\t\t\n"),
+		strings.ReplaceAll(clean, "\n", "\r"), `"` + strings.NewReplacer("\t", "\"\t\"", "\n", "\"\n\"").Replace(strings.TrimSpace(clean)) + `"`,
+		"lemma\ttags\tform\tnotes\n" + clean,
 		"Lemma\tTAGS\tInflected form\n" + clean, "My verbs\n\nlemma\tfeatures\tform\n" + clean,
 		"cry\tcried\tV;PST\nnan\t-\tN;NOM(3,PL)\nnull\t'don't null\tV;NEG\n",
 		"cry,V;PST,cried\nnan,\"N;NOM(3,PL)\",-\n,,\nnull,V;NEG,'don't null\n",
@@ -59,6 +61,12 @@ func TestQueriesFollowTheModel(t *testing.T) {
 		if got := content(t, text, Hints{Model: Layout{Lemma, Phones}, Query: true}); len(got) != 1 || got[0][1] != "a,b" {
 			t.Errorf("a word list, %q: got %q", text, got)
 		}
+	}
+}
+
+func TestTagsAreNotTakenForLemmas(t *testing.T) {
+	if _, err := Read("f", strings.NewReader("V;PST\tcried\tcry\n"), Hints{Model: Layout{Lemma, Form, Tags}}); err == nil {
+		t.Error("the columns were misread")
 	}
 }
 

@@ -18,6 +18,19 @@ import (
 // MaxLine is the most bytes in a line.
 const MaxLine = 64 << 10
 
+// LineError is a fault in one line, after which the others can still be read.
+type LineError struct {
+	Name string
+	Line int
+	Err  error
+}
+
+func (e LineError) Error() string { return fmt.Sprintf("%s:%d: %v", e.Name, e.Line, e.Err) }
+
+func (e LineError) Unwrap() error { return e.Err }
+
+var errLong = fmt.Errorf("the line is longer than %d bytes", MaxLine)
+
 type line struct {
 	number int
 	text   string
@@ -25,44 +38,69 @@ type line struct {
 
 // lines yields the lines of a text that hold more than separators.
 type lines struct {
-	name    string
-	scanner *bufio.Scanner
-	number  int
-	blanks  bool // yield the other lines too
+	name   string
+	reader *bufio.Reader
+	number int
+	inside bool // a line that was too long
+	blanks bool // yield the other lines too
 }
 
 func newLines(name string, r io.Reader) *lines {
-	scanner := bufio.NewScanner(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(nil, MaxLine)
-	return &lines{name: name, scanner: scanner}
+	return &lines{name: name, reader: bufio.NewReaderSize(&lineFeeds{Reader: transform.NewReader(r, textunicode.BOMOverride(transform.Nop))}, MaxLine)}
+}
+
+// lineFeeds ends every line with LF, where it ended with CRLF or with CR alone.
+type lineFeeds struct {
+	io.Reader
+	afterCR bool
+}
+
+func (f *lineFeeds) Read(p []byte) (kept int, err error) {
+	n, err := f.Reader.Read(p)
+	for _, b := range p[:n] {
+		second := f.afterCR && b == '\n'
+		if f.afterCR = b == '\r'; f.afterCR {
+			b = '\n'
+		}
+		if !second {
+			p[kept] = b
+			kept++
+		}
+	}
+	return kept, err
 }
 
 func (l *lines) errorf(number int, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", l.name, number, fmt.Errorf(format, args...))
+	return LineError{l.name, number, fmt.Errorf(format, args...)}
 }
 
 // next returns io.EOF after the last line.
 func (l *lines) next() (line, error) {
-	for l.scanner.Scan() {
+	for {
+		content, cut, err := l.reader.ReadLine()
+		if err == io.EOF {
+			return line{}, err
+		} else if err != nil {
+			return line{}, fmt.Errorf("%s: %w", l.name, cause(err))
+		}
+		rest := l.inside
+		if l.inside = cut; rest {
+			continue
+		}
 		l.number++
-		text := l.scanner.Text()
-		if !utf8.ValidString(text) {
+		text := string(content)
+		control := strings.IndexFunc(text, func(r rune) bool { return r < ' ' && r != '\t' })
+		switch {
+		case cut:
+			return line{number: l.number}, LineError{l.name, l.number, errLong}
+		case !utf8.ValidString(text):
 			return line{}, l.errorf(l.number, "these bytes are not UTF-8 text; save the file as UTF-8")
-		}
-		if i := strings.IndexFunc(text, func(r rune) bool { return r < ' ' && r != '\t' }); i >= 0 {
-			return line{}, l.errorf(l.number, "control character %U is not text; save the file as UTF-8 with LF or CRLF line ends", text[i])
-		}
-		if l.blanks || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && r != ',' && r != ';' }) {
+		case control >= 0:
+			return line{}, l.errorf(l.number, "control character %U is not text; save the file as UTF-8", text[control])
+		case l.blanks || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && r != ',' && r != ';' }):
 			return line{l.number, text}, nil
 		}
 	}
-	switch err := l.scanner.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return line{}, l.errorf(l.number+1, "the line is longer than %d bytes", MaxLine)
-	case err != nil:
-		return line{}, fmt.Errorf("%s: %w", l.name, cause(err))
-	}
-	return line{}, io.EOF
 }
 
 // all yields the lines that are left, and ends after an error.

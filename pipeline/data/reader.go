@@ -1,6 +1,7 @@
 package data
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -24,7 +25,8 @@ type Hints struct {
 	// Model is the layout of the training file. The file must have the same inputs, and is taken
 	// to have this layout unless it shows another. Its output column may be missing.
 	Model Layout
-	// Query says that the output column may hold anything, so it is no evidence of the layout.
+	// Query says that the output column may hold anything, so it is no evidence of the layout. A line
+	// that is too long then waits to be reported in its turn, like any other bad row.
 	Query bool
 }
 
@@ -34,24 +36,35 @@ type Reader struct {
 	Notes []string // what was passed over, to tell the user
 
 	lines   *lines
-	ahead   []line
-	missing int // the output column that rows may leave out, or -1
+	ahead   []line // one with no text was too long
+	quoted  bool   // every cell between its tabs is
+	missing int    // the output column that rows may leave out, or -1
 }
 
 // NewReader reads enough of r to tell its format. Errors begin with name and the line.
 func NewReader(name string, r io.Reader, hints Hints) (*Reader, error) {
-	reader := &Reader{lines: newLines(name, r), missing: -1}
+	lines, notes, err := tableLines(name, r)
+	if err != nil {
+		return nil, err
+	}
+	reader := &Reader{lines: lines, Notes: notes, missing: -1}
 	for len(reader.ahead) < sniffed {
 		next, err := reader.lines.next()
 		if err == io.EOF {
 			break
-		} else if err != nil {
+		} else if err != nil && (!hints.Query || !errors.Is(err, errLong)) {
 			return nil, err
 		}
 		reader.ahead = append(reader.ahead, next)
 	}
 	if len(reader.ahead) > 0 {
 		reader.Separator = separatorOf(reader.ahead, hints)
+		if reader.quoted = allQuoted(reader.ahead); reader.quoted {
+			reader.Notes = append(reader.Notes, name+": every cell is in quotes, so those are not taken as letters")
+			for i, l := range reader.ahead {
+				reader.ahead[i].text = unquote(l.text)
+			}
+		}
 		if err := reader.takeHeader(); err != nil {
 			return nil, err
 		}
@@ -60,65 +73,6 @@ func NewReader(name string, r io.Reader, hints Hints) (*Reader, error) {
 		return nil, fmt.Errorf("%s: the file has no rows", name)
 	}
 	return reader, reader.chooseLayout(hints)
-}
-
-// commonRows returns the trimmed cells of the lines that have the most common number of them.
-func commonRows(sample []line, separator rune) [][]string {
-	byWidth := map[int][][]string{}
-	width := 0
-	for _, l := range sample {
-		cells, err := split(l.text, separator)
-		if err != nil {
-			continue
-		}
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
-		}
-		n := len(cells)
-		if byWidth[n] = append(byWidth[n], cells); len(byWidth[n]) > len(byWidth[width]) {
-			width = n
-		}
-	}
-	rows := byWidth[width]
-	// A spreadsheet may save empty columns after the last one in use.
-	for width > 1 && shareOf(rows, width-1, func(cell string) bool { return cell == "" }) == 1 {
-		width--
-	}
-	for i := range rows {
-		rows[i] = rows[i][:width]
-	}
-	return rows
-}
-
-// separatorOf prefers tabs, then what splits a header, then what splits the most lines alike.
-func separatorOf(sample []line, hints Hints) rune {
-	if slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, "\t") }) {
-		return '\t'
-	}
-	best, most := '\t', len(sample)/2
-	for _, separator := range ",;" {
-		if headerAt(sample, separator) >= 0 {
-			return separator
-		}
-		rows := commonRows(sample, separator)
-		if len(rows) <= most || len(rows[0]) < 2 {
-			continue
-		}
-		// Tags hold semicolons, and a word list may hold commas, so the split must make sense.
-		found := detect(rows)
-		if hints.Columns != nil || found.Has(Tags) || found.Has(Phones) || separator == ',' && (hints.Model == nil || hints.Model.Has(Tags)) {
-			best, most = separator, len(rows)
-		}
-	}
-	return best
-}
-
-// headerAt returns the index of the header among the first lines, or -1.
-func headerAt(sample []line, separator rune) int {
-	return slices.IndexFunc(sample[:min(len(sample), 10)], func(l line) bool {
-		cells, _ := split(l.text, separator)
-		return headerLayout(cells) != nil
-	})
 }
 
 func (r *Reader) takeHeader() error {
@@ -160,7 +114,7 @@ func (r *Reader) chooseLayout(hints Hints) error {
 		if found.Has(Phones) && len(r.Layout) == 2 {
 			r.Layout = found
 		}
-	case hints.Model != nil && !contradicts(found, hints):
+	case hints.Model != nil && !misplacesTags(hints.Model, rows) && !contradicts(found, hints):
 		r.Layout = hints.Model
 	case found != nil:
 		r.Layout = found
@@ -177,6 +131,12 @@ func (r *Reader) chooseLayout(hints Hints) error {
 		return r.fitModel(hints.Model)
 	}
 	return nil
+}
+
+// misplacesTags reports whether a layout would take lists of tags for lemmas.
+func misplacesTags(layout Layout, rows [][]string) bool {
+	at := slices.Index(layout, Lemma)
+	return len(rows) > 0 && at < len(rows[0]) && layout.Has(Tags) && shareOf(rows, at, func(cell string) bool { return strings.Contains(cell, ";") }) > 0.8
 }
 
 // contradicts reports whether the content shows a layout other than the model's.
@@ -210,15 +170,28 @@ func (r *Reader) fitModel(model Layout) error {
 	return nil
 }
 
-// Read returns the next row, whose inputs are checked, or io.EOF.
+// Read returns the next row, whose inputs are checked, or io.EOF. With a [LineError] come the
+// row's cells, which are empty if they could not be told apart, and reading can go on.
 func (r *Reader) Read() (Row, error) {
+	row, err := r.read()
+	if err != nil && row.Cells == nil {
+		row.Cells = make([]string, len(r.Layout))
+	}
+	return row, err
+}
+
+func (r *Reader) read() (Row, error) {
 	var next line
 	if len(r.ahead) > 0 {
-		next, r.ahead = r.ahead[0], r.ahead[1:]
+		if next, r.ahead = r.ahead[0], r.ahead[1:]; next.text == "" {
+			return Row{}, LineError{r.lines.name, next.number, errLong}
+		}
 	} else {
 		var err error
 		if next, err = r.lines.next(); err != nil {
 			return Row{}, err
+		} else if r.quoted {
+			next.text = unquote(next.text)
 		}
 	}
 	cells, err := split(next.text, r.Separator)
@@ -229,15 +202,21 @@ func (r *Reader) Read() (Row, error) {
 	for len(cells) > width && strings.TrimSpace(cells[len(cells)-1]) == "" {
 		cells = cells[:len(cells)-1]
 	}
+	// A row ends early if its last cells are empty, and may be so.
+	for len(cells) < width && !slices.ContainsFunc(r.Layout[len(cells):], func(c Column) bool { return c != Skip && (r.missing < 0 || c != r.Layout[r.missing]) }) {
+		cells = append(cells, "")
+	}
 	if len(cells) == width-1 && r.missing >= 0 {
 		cells = slices.Insert(cells, r.missing, "")
 	}
-	if len(cells) != width {
+	if len(cells) > width {
+		return Row{}, r.lines.errorf(next.number, "expected %d columns (%s), found %d; --columns can skip one", width, r.Layout, len(cells))
+	} else if len(cells) < width {
 		return Row{}, r.lines.errorf(next.number, "expected %d columns (%s), found %d", width, r.Layout, len(cells))
 	}
 	row := r.Layout.row(next.number, cells)
 	if err := row.CheckInputs(r.Layout); err != nil {
-		return Row{}, r.lines.errorf(next.number, "%w", err)
+		return row, r.lines.errorf(next.number, "%w", err)
 	}
 	return row, nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/flexion/flexion/pipeline/tags"
 )
 
@@ -21,8 +23,10 @@ type Row struct {
 	Cells []string // as read, a cell for each column of the layout
 }
 
-// Inputs is all that a model sees of a row. It can be a map's key.
-func (r Row) Inputs() [3]string { return [3]string{r.Lemma, r.SourceTags, r.Tags} }
+// Inputs is all that a model sees of a row. It is the same in any Unicode normal form, and can be a map's key.
+func (r Row) Inputs() [3]string {
+	return [3]string{norm.NFC.String(r.Lemma), norm.NFC.String(r.SourceTags), norm.NFC.String(r.Tags)}
+}
 
 // CheckInputs refuses a row that a model trained on that layout cannot read.
 func (r Row) CheckInputs(layout Layout) error {
@@ -57,6 +61,16 @@ func (l Layout) Symbols(form string) []string {
 		return strings.Fields(form)
 	}
 	return strings.Split(form, "")
+}
+
+// WithCells returns a row that was not read from a file, ready to be written in this layout.
+func (l Layout) WithCells(row Row) Row {
+	texts := map[Column]string{Lemma: row.Lemma, SourceTags: row.SourceTags, Tags: row.Tags, Form: row.Form, Phones: row.Form}
+	row.Cells = nil
+	for _, column := range l {
+		row.Cells = append(row.Cells, texts[column])
+	}
+	return row
 }
 
 // row gives cells their meanings.

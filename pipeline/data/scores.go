@@ -23,7 +23,11 @@ func ReadScores(path string) (*Scores, error) {
 		return nil, err
 	}
 	defer f.Close()
-	s, lines := &Scores{Values: map[string]float64{}}, newLines(path, f)
+	lines, notes, err := tableLines(path, f)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scores{Values: map[string]float64{}, Notes: notes}
 	for {
 		l, err := lines.next()
 		if err == io.EOF && len(s.Names) == 0 {

@@ -25,7 +25,7 @@ type Splits struct {
 	Words            *Words        // nil unless a file gives them
 	Language         *g2p.Language // nil unless one was named
 	InitSHA256       string
-	Notes            []string // what was passed over, and what the splits share
+	Notes            []string // what was passed over, to tell the user
 }
 
 // HeldOut yields the dev and test tables that there are, by name.
@@ -33,6 +33,15 @@ func (s Splits) HeldOut() iter.Seq2[string, *Table] {
 	return func(yield func(string, *Table) bool) {
 		_ = (s.Dev == nil || yield("dev", s.Dev)) && (s.Test == nil || yield("test", s.Test))
 	}
+}
+
+// Tables lists the tables that there are, the training table first.
+func (s Splits) Tables() []*Table {
+	tables := []*Table{s.Train}
+	for _, table := range s.HeldOut() {
+		tables = append(tables, table)
+	}
+	return tables
 }
 
 // Read reads and checks the files. columns is as for [ParseLayout].
@@ -60,7 +69,7 @@ func (f Files) Read(columns string) (s Splits, err error) {
 		if err != nil {
 			return s, err
 		}
-		s.Notes = append(append(s.Notes, tables[i].Notes...), overlaps(tables[i], tables[:i])...)
+		s.Notes = append(s.Notes, tables[i].Notes...)
 		hints.Model = tables[0].Layout
 	}
 	s.Train, s.Dev, s.Test = tables[0], tables[1], tables[2]
@@ -111,16 +120,4 @@ func (s Splits) Fingerprints() map[string]string {
 		prints["the --init model"] = s.InitSHA256
 	}
 	return prints
-}
-
-func overlaps(table *Table, earlier []*Table) (notes []string) {
-	for _, other := range earlier {
-		if other == nil {
-			continue
-		}
-		if rows, lemmas := table.Overlap(other); lemmas > 0 {
-			notes = append(notes, fmt.Sprintf("%s: %d of its rows and %d of its lemmas are also in %s", table.Name, rows, lemmas, other.Name))
-		}
-	}
-	return notes
 }

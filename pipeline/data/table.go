@@ -7,6 +7,9 @@ import (
 	"slices"
 )
 
+// MaxRows is the most rows in a table. Prediction streams, and has no limit.
+const MaxRows = 5_000_000
+
 // Table is a whole file.
 type Table struct {
 	Format
@@ -42,6 +45,9 @@ func Read(name string, r io.Reader, hints Hints) (*Table, error) {
 		} else if err != nil {
 			return nil, err
 		}
+		if len(table.Rows) == MaxRows {
+			return nil, fmt.Errorf("%s:%d: a table can have at most %d rows", name, row.Line, MaxRows)
+		}
 		table.Rows = append(table.Rows, row)
 	}
 }
@@ -74,24 +80,6 @@ func (t *Table) Forms() []string {
 		forms[i] = row.Form
 	}
 	return forms
-}
-
-// Overlap counts the rows of t whose inputs are in other too, and the lemmas that both have.
-func (t *Table) Overlap(other *Table) (rows, lemmas int) {
-	hasInputs, hasLemma := map[[3]string]bool{}, map[string]bool{}
-	for _, row := range other.Rows {
-		hasInputs[row.Inputs()], hasLemma[row.Lemma] = true, true
-	}
-	for _, row := range t.Rows {
-		if hasInputs[row.Inputs()] {
-			rows++
-		}
-		if hasLemma[row.Lemma] {
-			lemmas++
-			delete(hasLemma, row.Lemma)
-		}
-	}
-	return rows, lemmas
 }
 
 // Fingerprint changes when the file does, or the way it is read.

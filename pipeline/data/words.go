@@ -46,7 +46,7 @@ func ReadWords(path string) (*Words, error) {
 	switch {
 	case strings.HasSuffix(path, ".conllu") || slices.ContainsFunc(sample, looksLikeCoNLLU):
 		err = w.readTreebank(newLines(path, whole))
-	case looksLikeTable(sample):
+	case IsWorkbook(path) || looksLikeTable(sample):
 		err = w.readTable(whole)
 	default:
 		err = w.readList(newLines(path, whole))

@@ -11,7 +11,7 @@ import (
 type Stem struct{ Source, Target, Length int }
 
 // FindStem returns the earliest of the longest shared runs.
-func FindStem(source, target []int) Stem {
+func FindStem[Symbol comparable](source, target []Symbol) Stem {
 	var best Stem
 	for i := range source {
 		for j := range target {

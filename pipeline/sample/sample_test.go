@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/flexion/flexion/internal/testenv"
+	"github.com/flexion/flexion/pipeline/audit"
 	"github.com/flexion/flexion/pipeline/data"
 )
 
@@ -31,11 +32,9 @@ func TestFilesShareNoLemma(t *testing.T) {
 	for _, text := range []string{train, dev, test} {
 		table, err := data.Read("sample", strings.NewReader(text), data.Hints{})
 		testenv.Must(t, err)
-		for _, other := range tables {
-			if _, lemmas := table.Overlap(other); lemmas > 0 {
-				t.Errorf("%d lemmas are shared", lemmas)
-			}
-		}
 		tables = append(tables, table)
+	}
+	if found := audit.Summary(audit.Check(tables...)); found != nil {
+		t.Error(found)
 	}
 }

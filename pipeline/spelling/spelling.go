@@ -31,7 +31,7 @@ func Learn(words []string, decompose bool) Spelling {
 	}
 	s, counts := Spelling{Clusters: map[string]string{}}, map[string]int{}
 	for _, word := range words {
-		for cluster := range clusters(word) {
+		for cluster := range Clusters(word) {
 			key := norm.NFD.String(cluster)
 			if counts[cluster]++; counts[cluster] > counts[s.Clusters[key]] {
 				s.Clusters[key] = cluster
@@ -41,8 +41,8 @@ func Learn(words []string, decompose bool) Spelling {
 	return s
 }
 
-// clusters yields each letter with its marks, as typed.
-func clusters(word string) iter.Seq[string] {
+// Clusters yields each letter with its marks, as typed.
+func Clusters(word string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for word != "" {
 			n := norm.NFC.NextBoundaryInString(word, true)
@@ -60,7 +60,7 @@ func (s Spelling) SplitInput(word string) []string {
 		return s.Split(norm.NFC.String(word))
 	}
 	var respelt strings.Builder
-	for cluster := range clusters(word) {
+	for cluster := range Clusters(word) {
 		if known, ok := s.Clusters[norm.NFD.String(cluster)]; ok {
 			cluster = known
 		}
@@ -90,7 +90,7 @@ func (s Spelling) Join(symbols []string, input string) string {
 		return word
 	}
 	// A letter typed in neither normal form, such as a variant kanji, is the user's choice.
-	for cluster := range clusters(input) {
+	for cluster := range Clusters(input) {
 		if composed := norm.NFC.String(cluster); composed != cluster && !norm.NFD.IsNormalString(cluster) {
 			word = strings.ReplaceAll(word, composed, cluster)
 		}

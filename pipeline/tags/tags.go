@@ -4,6 +4,8 @@ package tags
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -93,4 +95,15 @@ func Flatten(nodes []Node) []string {
 		}
 	}
 	return paths
+}
+
+var glossPart = regexp.MustCompile(`\d+|[^\d\s.:;,()>/-]+`)
+
+// Gloss returns the parts of a personal gloss: 1sg.pst has 1, sg and pst.
+func Gloss(text string) []string { return glossPart.FindAllString(text, MaxNodes) }
+
+// Has reports whether a bundle or gloss has each of the wanted tags, at any depth and in any case.
+func Has(bundle, wanted string) bool {
+	parts := Gloss(strings.ToLower(bundle))
+	return !slices.ContainsFunc(Gloss(strings.ToLower(wanted)), func(tag string) bool { return !slices.Contains(parts, tag) })
 }

@@ -30,3 +30,19 @@ func TestBadBundles(t *testing.T) {
 		}
 	}
 }
+
+// Whatever parses has leaves, each of which parses to itself.
+func FuzzParse(f *testing.F) {
+	f.Add("N;ABL(PL;PSS(2,PL))")
+	f.Fuzz(func(t *testing.T, bundle string) {
+		nodes, err := Parse(bundle)
+		if err != nil {
+			return
+		}
+		for _, leaf := range Flatten(nodes) {
+			if again, err := Parse(leaf); err != nil || len(Flatten(again)) != 1 || Flatten(again)[0] != leaf {
+				t.Errorf("the leaf %q parses to %v, %v", leaf, again, err)
+			}
+		}
+	})
+}

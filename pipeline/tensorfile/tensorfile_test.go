@@ -46,3 +46,21 @@ func TestClaimsBeyondTheFileAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func FuzzRead(f *testing.F) {
+	var sound bytes.Buffer
+	if err := Write(&sound, File{map[string]string{"a": "b"}, map[string]Tensor{"w": {[]int{1, 2}, []float32{1, 2}}}}); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(bytes.Replace(sound.Bytes(), []byte(checksumKey), []byte("other"), 1))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		file, _ := Read(bytes.NewReader(content), int64(len(content)))
+		size := 0
+		for _, tensor := range file.Tensors {
+			size += 4 * len(tensor.Values)
+		}
+		if size > len(content) {
+			t.Errorf("%d bytes gave %d", len(content), size)
+		}
+	})
+}

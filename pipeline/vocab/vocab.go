@@ -4,13 +4,13 @@ package vocab
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/spelling"
-	"github.com/flexion/flexion/pipeline/tags"
 )
 
 // Special symbols have numbers but no text, so that no user's text can be taken for one.
@@ -49,6 +49,7 @@ type Vocabulary struct {
 	Tags      Index             `json:"tags"`
 	Longest   int               `json:"longest"`             // symbols in the longest training form
 	Phonology *Phonology        `json:"phonology,omitempty"` // if set, the symbols are sounds
+	Bundles   Bundles           `json:"bundles"`
 }
 
 // Options choose what a vocabulary holds.
@@ -69,29 +70,38 @@ func Build(table *data.Table, options Options) *Vocabulary {
 		}
 	}
 	v.Spelling = spelling.Learn(words, options.Decompose && (options.Base == nil || base.Spelling.Decompose))
-	symbols, tagSet := map[string]bool{}, map[string]bool{}
-	add := func(set map[string]bool, names []string) {
+	symbols := map[string]bool{}
+	add := func(names []string) {
 		for _, name := range names {
-			set[name] = true
+			symbols[name] = true
 		}
 	}
 	for _, row := range table.Rows {
 		form := v.splitForm(row.Form)
 		v.Longest = max(v.Longest, len(form))
-		add(symbols, append(form, v.splitInput(row.Lemma)...))
-		add(tagSet, v.flatten(row))
+		add(append(form, v.splitInput(row.Lemma)...))
 	}
 	for _, word := range options.Words {
-		add(symbols, v.splitInput(word))
+		add(v.splitInput(word))
 	}
-	v.Symbols, v.Tags = base.Symbols.extend(symbols), base.Tags.extend(tagSet)
+	v.Symbols = base.Symbols.extend(symbols)
+	v.learnTags(table.Rows, base)
 	return v
 }
 
-// Check refuses a vocabulary that Build cannot have made.
+// Limits on a vocabulary, far above real use: Japanese has a thousand symbols.
+const (
+	MaxSymbols = 10_000
+	MaxTags    = 5_000
+)
+
+// Check refuses a vocabulary past the limits, or one that Build cannot have made.
 func (v *Vocabulary) Check() error {
+	if symbols, tags := len(v.Symbols.names), len(v.Tags.names); symbols > MaxSymbols || tags > MaxTags {
+		return fmt.Errorf("it has %d different characters and %d different tags; the limits are %d and %d", symbols, tags, MaxSymbols, MaxTags)
+	}
 	const mostPerCharacter = (g2p.MaxSymbols + 1) * (g2p.MaxFeatures + 2)
-	if _, err := data.ParseLayout(v.Layout.String()); err != nil || v.Layout.Output() < 0 || v.Longest < 0 || v.Longest > mostPerCharacter*data.MaxWord ||
+	if _, err := data.ParseLayout(v.Layout.String()); err != nil || v.Layout.Output() < 0 || v.Longest < 0 || len(v.Symbols.names) == 0 || v.Longest > mostPerCharacter*data.MaxWord ||
 		v.Phonology != nil && v.Phonology.Language == nil {
 		return errors.New("its vocabulary is damaged")
 	}
@@ -120,20 +130,6 @@ func (v *Vocabulary) splitInput(word string) []string {
 	return v.Phonology.sounds(v.Spelling.SplitInput(word))
 }
 
-// No tag holds a comma, so this keeps source tags apart from the others.
-const sourcePrefix = "source,"
-
-// flatten lists the tags of a row that passed CheckInputs.
-func (v *Vocabulary) flatten(row data.Row) []string {
-	source, _ := tags.Parse(row.SourceTags)
-	target, _ := tags.Parse(row.Tags)
-	names := tags.Flatten(source)
-	for i := range names {
-		names[i] = sourcePrefix + names[i]
-	}
-	return append(names, tags.Flatten(target)...)
-}
-
 // Query is the input of a row, ready for a model.
 type Query struct {
 	Example
@@ -156,13 +152,7 @@ func (v *Vocabulary) Query(row data.Row) Query {
 		}
 		q.Source = append(q.Source, v.Size()+slices.Index(q.unseen, symbol))
 	}
-	for _, tag := range v.flatten(row) {
-		if i, ok := v.Tags.numbers[tag]; ok {
-			q.Tags = append(q.Tags, 1+i)
-		} else {
-			q.UnknownTags = append(q.UnknownTags, strings.TrimPrefix(tag, sourcePrefix))
-		}
-	}
+	q.Tags, q.UnknownTags = v.numberTags(row)
 	return q
 }
 

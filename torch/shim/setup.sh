@@ -6,17 +6,17 @@ version=2.10.0
 source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 prefix=$(dirname "$(dirname "$source_dir")")/third_party
 cxx=${CXX:-g++}
-kind='' given=''
+kind='' given='' command=${FLEXION_COMMAND:-./build.sh}
 
 usage() {
   cat <<USAGE
-Usage: ./build.sh [--cpu | --cuda] [--libtorch DIR]
+Usage: $command [--cpu | --cuda] [--libtorch DIR]
 
-Installs libtorch $version under third_party/ and builds Flexion against it.
+Installs libtorch $version in $prefix, and builds Flexion's shim against it.
 
   --cpu, --cuda    the build of libtorch; by default the one installed, else CUDA if there is a card
   --libtorch DIR   use an unpacked libtorch, a PyTorch install or an environment that holds one
-  --prefix DIR     install there instead of third_party/ (then set FLEXION_RUNTIME=DIR)
+  --prefix DIR     install there instead (then set FLEXION_RUNTIME=DIR)
 
 Without --libtorch, it comes from conda-forge if micromamba, mamba or conda is on PATH, else from
 PyTorch's archive. FLEXION_LIBTORCH_URL replaces that archive's address, FLEXION_LIBTORCH_SHA256
@@ -25,7 +25,7 @@ USAGE
 }
 
 say() { echo "$*" >&2; }
-fail() { say "build.sh: $1"; exit "${2:-1}"; }
+fail() { say "${command#./}: $1"; exit "${2:-1}"; }
 need() { command -v "$1" >/dev/null || fail "$2 $1 is not on PATH; install it and run this again"; }
 
 # Prints the lowest compute capability among the cards, as 70 for a V100; nothing without a card.

@@ -1,0 +1,78 @@
+package paradigm
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/flexion/flexion/internal/testenv"
+	"github.com/flexion/flexion/pipeline/data"
+)
+
+func read(path string) (*data.Sheet, string, error) {
+	sheet, err := data.ReadSheet(path)
+	if err != nil {
+		return nil, "", err
+	}
+	table, err := Read(sheet, nil)
+	if err != nil {
+		return nil, "", err
+	}
+	text := ""
+	for _, c := range append(table.Known, table.Gaps...) {
+		text += fmt.Sprintf("%s %s %s|", c.Lemma, c.Tags, c.Form)
+	}
+	return sheet, text, nil
+}
+
+func TestTablesAsPeopleKeepThem(t *testing.T) {
+	const want = "cat N;SG cat|ox N;PL -en|cat N;PL |"
+	for _, text := range []string{
+		"lemma\tN;SG\tN;PL\ncat\tcat\nox\t-\t-en\n",
+		"\ufeffNouns, 2024\r\n\r\nLEMMA,N;SG,N;PL,Notes\r\ncat, cat ,?,\"a, b\"\r\n,,,\r\nox,n/a,-en,\r\n",
+		"ID;;\"N;SG\";\"N;PL\";;\n1;cat;cat;? cats (90%);;\n2;ox;–;'-en;;\n",
+	} {
+		sheet, got, err := read(testenv.Write(t, "table", text))
+		if err != nil || got != want {
+			t.Fatalf("%q: got %s, %v", text, got, err)
+		}
+		for _, name := range []string{"out.csv", "out.tsv", "out.xlsx"} {
+			path := filepath.Join(t.TempDir(), name)
+			_, err := sheet.Write(path)
+			testenv.Must(t, err)
+			if _, again, err := read(path); err != nil || again != want {
+				t.Errorf("%q as %s: got %s, %v", text, name, again, err)
+			}
+			if !data.IsWorkbook(name) && !strings.Contains(testenv.Read(t, path), "'-en") {
+				t.Errorf("%s holds a formula", name)
+			}
+		}
+	}
+}
+
+func TestBadTables(t *testing.T) {
+	for text, want := range map[string]string{
+		"lemma\tsg\tsg\n": "t:1: two columns are sg", "lemma\tsg\tN;(\n": "t:1: column 3: bad tags", "lemma\tsg\na\tb\tc\n": "t:2: column 3 has text but no heading",
+		"lemma\tsg\tpl\n\ta\tb\n": "t:2: the lemma is empty", "lemma\ttags\tform\n": "is for flexion train", "a\nb\n": "expected a header",
+	} {
+		if _, _, err := read(testenv.Write(t, "t", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestOnlyReliableAnalogiesOutrankAGuess(t *testing.T) {
+	// Column 1 follows from column 0 for every lemma; column 2 for three in four.
+	var known []Cell
+	for row := range 21 {
+		stem := fmt.Sprint("stem", row)
+		if known = append(known, Cell{Row: row, Form: stem + "a"}); row > 0 {
+			known = append(known, Cell{Row: row, Column: 1, Form: "do " + stem + "ë"}, Cell{Row: row, Column: 2, Form: stem + []string{"i", "i", "i", "u"}[row%4]})
+		}
+	}
+	guesses := []Guess{{Cell{Column: 1, Form: "x"}, 0.9}, {Cell{Column: 2, Form: "y"}, 0.2}}
+	if ApplyAnalogies(known, guesses); guesses[0].Form != "do stem0ë" || guesses[1].Form != "y" {
+		t.Errorf("got %v", guesses)
+	}
+}
