@@ -91,6 +91,7 @@ func TestAFailedRunStopsNoOtherAndShows(t *testing.T) {
 func TestBadGridsAreRefusedBeforeAnythingRuns(t *testing.T) {
 	inGridFolder(t, "", "a")
 	for change, want := range map[[2]string]string{
+		{"epochs: 2", "device: gpu"}:                 "unknown device",
 		{"seeds:", "seed:"}:                          "line 7: unknown key seed",
 		{"epochs:", "epocs:"}:                        `variant net: unknown setting "epocs"`,
 		{"{arch: rules}", "{arch: rules, width: 8}"}: "--width does not apply",

@@ -58,8 +58,9 @@ func TestPersonalGlossesHaveParts(t *testing.T) {
 	if want := "abc\tPST.1PL\tabcsin\nabc\t1pl.prs\tabcs\n"; r.predict(t, want, "") != want {
 		t.Errorf("got %q", r.predict(t, want, ""))
 	}
-	// These two have the same parts, and must stay apart.
-	rows := "a\t1sg>3pl\tax\na\t3sg>1pl\tay\n"
+	// Glosses with the same parts must stay apart.
+	rows := "a\t1sg>3pl\tax\na\tsubj.f.obj.m\tay\na\tsubj.m.obj.f\taz\n"
+	contains(t, succeed(t, "a\t3sg.1pl\n", "predict --model", trainOn(t, "--arch rules", lines(rows)[0]).dir).err, "never saw were ignored in 1 of the rows: 3 >1")
 	if got := trainOn(t, "--arch rules", rows).predict(t, rows, ""); got != rows {
 		t.Errorf("got %q", got)
 	}
@@ -76,6 +77,14 @@ func TestABadRowInPredictLosesNoOther(t *testing.T) {
 		}
 		contains(t, o.err, fmt.Sprintf("input:%d: the lemma has 200 characters", before+1), fmt.Sprintf("input:%d: the line is longer", before+3), "2 of the rows")
 	}
+}
+
+func TestOtherBadQueries(t *testing.T) {
+	r := trainOn(t, "--arch rules", suffixing(1, 20, "PL;GEN"))
+	if o := invoke("a\tV;PL;GEN\n\xff\tV\nb\tV;PL;GEN\n", "predict --model", r.dir); o.out != "a\tV;PL;GEN\tasin\n\t\t\nb\tV;PL;GEN\tbsin\n" {
+		t.Errorf("got %+v", o)
+	}
+	contains(t, invoke("a V;PL\n", "predict --model", r.dir).err, "with tabs")
 }
 
 func TestTooManyCharactersAreRefused(t *testing.T) {
@@ -97,11 +106,11 @@ func TestParadigm(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
-	train := testenv.Write(t, "train", "café\tN;PL\tcafés\ncat\tN;PL\tcats\ncat\tN;PL\tcats\ncat\tN;PL\tcatz\n"+
-		"cаp\tN;PL\tcaps\nte\u0301\tN;SG\tté\nact\tN;pl\tacts\nsat\tN;PL\tsat\u200bs\n")
+	train := testenv.Write(t, "train", "café\tN;PL\tcafés\ncat\tN;PL\tcats\ncat\tN;PL\tcats\ncat\tPL;N\tcatz\n"+
+		"cаp\tN;PL\tcaps\nte\u0301\tN;SG\tté\nact\tN;pl\tacts\nsat\tN;PL\tsat\u200bs\nas\tN;PL\t?\n")
 	dev := testenv.Write(t, "dev", "cat\tN;SG\tcat\nsax\tN;DU\tsaxa\ncafé\tN;PL\tcafés\n")
 	o := invoke("", "data check", train, dev)
-	contains(t, o.out, "train:3: this repeats line 2", "train:4: the form is catz, but line 2 has cats", `train:5: а is written "\u0430" here, but mostly "a"`,
+	contains(t, o.out, "train:3: this repeats line 2", "train:9: ? would be taken", "train:4: the form is catz, but line 2 has cats", `train:5: а is written "\u0430" here, but mostly "a"`,
 		`train:6: `+"e\u0301"+` is written "e\u0301"`, `train:7: pl is written`, "train:8: the row holds the invisible character U+200B", "dev:1: the lemma cat is also in",
 		"dev:2: training lacks the character U+0078 'x'", "dev:2: training lacks the tag DU", "dev:3: this row is also in")
 	if o.status != 1 {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -41,6 +42,9 @@ func setUpFill(flags *pflag.FlagSet) action {
 		} else if o.Folds < 2 || o.Folds > 100 || min(*ask, o.Seed) < 0 {
 			return usagef("--folds must be from 2 to 100, and --ask and --seed cannot be negative")
 		}
+		if !slices.Contains([]string{".xlsx", ".csv", ".tsv", ".txt", ""}, strings.ToLower(filepath.Ext(*out))) {
+			return usagef("--out must end in .xlsx, .csv or .tsv")
+		}
 		if err := checkOutput(args[0], *out, *overwrite); err != nil {
 			return err
 		}
@@ -62,6 +66,14 @@ func setUpFill(flags *pflag.FlagSet) action {
 		if progress.close(); err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
+		var blind data.Tally
+		result.Guesses = slices.DeleteFunc(result.Guesses, func(g paradigm.Guess) bool {
+			if g.Blind {
+				blind.Add([]string{g.Tags})
+			}
+			return g.Blind
+		})
+		s.note(blind.Notes(args[0], "gaps were left, since no attested form has all their tags,")...)
 		for _, g := range result.Guesses {
 			sheet.Set(g.Row, g.Column, paradigm.Mark(g.Form, g.Confidence))
 		}
@@ -72,7 +84,7 @@ func setUpFill(flags *pflag.FlagSet) action {
 			s.note(fmt.Sprintf("%s: %d cells now begin with ', so that a spreadsheet takes none for a formula", *out, quoted))
 		}
 		return cmp.Or(printLeastCertain(s, result.Guesses, *ask), printTable(s.Out, nil, [][]string{
-			{"attested forms", fmt.Sprint(len(table.Known))}, {"gaps filled", fmt.Sprint(len(table.Gaps))},
+			{"attested forms", fmt.Sprint(len(table.Known))}, {"gaps filled", fmt.Sprint(len(result.Guesses))},
 			{"cross-validated accuracy", fmt.Sprintf("%.1f%%", result.Accuracy)}, {"the rule baseline's", fmt.Sprintf("%.1f%%", result.Rules)},
 			{"saved in", *out},
 		}))
@@ -105,7 +117,7 @@ func printLeastCertain(s Streams, guesses []paradigm.Guess, n int) error {
 	slices.SortStableFunc(guesses, func(a, b paradigm.Guess) int { return turn[a] - turn[b] })
 	var rows [][]string
 	for _, g := range guesses[:min(n, len(guesses))] {
-		rows = append(rows, []string{fmt.Sprint(g.Row + 1), g.Lemma, g.Tags, g.Form, fmt.Sprintf("%.0f%%", 100*g.Confidence)})
+		rows = append(rows, []string{fmt.Sprint(g.Row + 1), g.Lemma, g.Tags, g.Form, paradigm.Percent(g.Confidence)})
 	}
 	if rows == nil {
 		return nil

@@ -51,11 +51,20 @@ func TestFillUsesALemmasOtherCells(t *testing.T) {
 	}
 }
 
+func TestFillLeavesAColumnThatNothingIsKnownOf(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out.csv")
+	o := succeed(t, "", "fill --folds 2 --lemmas-only", testenv.Write(t, "in.csv", "\ufefflemma,sg,pl,du\na,a,as,\nb,b,bs,\nc,c,,\n"), "--out", out)
+	if got := testenv.Read(t, out); !regexp.MustCompile(`^\x{feff}lemma,sg,pl,du\na,a,as,\nb,b,bs,\nc,c,\? \w* \(\d+%\),\n$`).MatchString(got) {
+		t.Errorf("got %q", got)
+	}
+	contains(t, o.err, "gaps were left")
+}
+
 func TestFillNeverReplacesItsInput(t *testing.T) {
 	path := testenv.Write(t, "in.csv", "lemma,sg,pl\na,a,\n")
 	link := filepath.Join(t.TempDir(), "link.csv")
 	testenv.Must(t, os.Symlink(path, link))
 	contains(t, invoke("", "fill --overwrite", path, "--out", link).err, "is the input")
 	contains(t, invoke("", "fill", path, "--out", testenv.Write(t, "other", "")).err, "exists already")
-	contains(t, invoke("", "fill", path, "--out", link+".new").err, "has 1 attested forms")
+	contains(t, invoke("", "fill", path, "--out", link+".tsv").err, "has 1 attested forms")
 }

@@ -47,6 +47,9 @@ func TestBothPhonologicalMethodsWithEachArchitecture(t *testing.T) {
 					t.Errorf("got %q", o.out)
 				}
 				contains(t, o.err, "letters that the rules lack were passed through in 2 of the rows: ß")
+				if tuned := trainOn(t, "--epochs 1 --learning-rate 1e-9 --init "+testenv.Write(t, "base", r.weights(t)), rows+"f\tN;SG\tf\n"); tuned.predict(t, rows, "") != rows {
+					t.Errorf("finetuning began from %q", tuned.predict(t, rows, ""))
+				}
 				contains(t, r.err, "train.txt: letters that the rules lack")
 			})
 		}

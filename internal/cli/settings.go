@@ -45,6 +45,10 @@ func applyConfigFile(flags *pflag.FlagSet, path string) error {
 	if err := grid.DecodeYAML(path, &values); err != nil {
 		return err
 	}
+	if flags.Changed("epochs") || flags.Changed("steps") { // Each stands in for the other.
+		delete(values, "epochs")
+		delete(values, "steps")
+	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		node := values[name]
 		switch {

@@ -71,6 +71,8 @@ func setUpTrain(flags *pflag.FlagSet) action {
 			return usagef("unexpected argument %q", args[0])
 		case o.Example && o.Train+o.Dev+o.Test+o.Columns != "":
 			return usagef("--example brings its own data; leave out --train, --dev, --test and --columns")
+		case o.Config.Arch == config.Rules && flags.Changed("checkpoint-every"):
+			return usagef("--checkpoint-every does not apply to --arch rules")
 		case o.AuxWords != "" && o.Config.Aux == "":
 			return usagef("--aux-words does not apply without --aux")
 		case o.Example && o.Out == "":
@@ -132,7 +134,7 @@ func printExamplePredictions(s Streams, out string) error {
 }
 
 func printSummary(s Streams, r *flexion.Result, out string) error {
-	rows := [][]string{{"model", r.Config.Arch}, {"training", fmt.Sprintf("%d rows, %.1f s", r.Data["train"].Rows, r.TrainSeconds)}}
+	rows := [][]string{{"model", r.Config.Arch}, {"training", fmt.Sprintf("%d rows, %.1f s", r.Data["train"].Rows, r.TrainSeconds)}, {"columns", r.Data["train"].Columns}}
 	if r.Parameters > 0 {
 		rows[0][1] += fmt.Sprintf(" × %d, %d weights", r.Config.Ensemble, r.Parameters)
 		rows[1][1] += fmt.Sprintf(" on %s in %s", r.Device, r.Precision)

@@ -58,7 +58,7 @@ func (g guesser) guess(ctx context.Context, targets, others []paradigm.Cell) ([]
 	}
 	guesses := make([]paradigm.Guess, len(cells))
 	for i, p := range predictions {
-		guesses[i].Cell = cells[i]
+		guesses[i].Cell, guesses[i].Blind = cells[i], p.UnknownTags != nil
 		guesses[i].Form, guesses[i].Confidence = p.Candidates[0].Form, p.Candidates[0].Probability
 	}
 	if !g.LemmasOnly {

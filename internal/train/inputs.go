@@ -16,10 +16,13 @@ func (o Options) read() (data.Splits, error) {
 	if o.AuxWords != "" && o.Config.Aux == "" {
 		return data.Splits{}, errors.New("--aux-words does not apply without --aux")
 	}
-	files := data.Files{Train: o.Train, Dev: o.Dev, Test: o.Test, Words: o.AuxWords, Lang: o.Config.Lang, Init: record.ModelPath(o.Init)}
-	splits, err := sample.Choose(o.Example, files).Read(o.Columns)
+	files := data.Files{Train: o.Train, Dev: o.Dev, Test: o.Test, Words: o.AuxWords, Lang: o.Config.Lang, Init: o.Init}
+	splits, err := record.ReadData(sample.Choose(o.Example, files), o.Columns)
 	if err == nil && o.Config.Rows > 0 {
 		err = splits.Train.DrawRows(o.Config.Rows, data.DefaultSeed)
+	}
+	if err == nil && splits.Dev == nil && o.Config.EvalEvery > 0 {
+		splits.Notes = append(splits.Notes, "without --dev, no epoch is selected or lowers the rate: the last one is kept")
 	}
 	if err == nil {
 		for _, note := range append(splits.Notes, audit.Summary(audit.Check(splits.Tables()...))...) {

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/flexion/flexion/pipeline/data"
+	"github.com/flexion/flexion/pipeline/paradigm"
 	"github.com/flexion/flexion/pipeline/tags"
 )
 
@@ -22,13 +24,14 @@ type Kind struct {
 var (
 	Conflict   = Kind{"conflicting rows", true}
 	Duplicate  = Kind{"duplicate rows", false}
+	Gap        = Kind{"gaps and guesses given as forms", true}
 	LookAlike  = Kind{"look-alike characters or tags", true}
 	NormalForm = Kind{"mixed normal forms", true}
 	SharedRow  = Kind{"rows shared between splits", true}
 	Shared     = Kind{"lemmas shared between splits", true}
 	Character  = Kind{"characters that training lacks", false}
 	Tag        = Kind{"tags that training lacks", false}
-	Kinds      = []Kind{Conflict, Duplicate, LookAlike, NormalForm, SharedRow, Shared, Character, Tag}
+	Kinds      = []Kind{Conflict, Duplicate, Gap, LookAlike, NormalForm, SharedRow, Shared, Character, Tag}
 )
 
 // Finding is about one row.
@@ -79,6 +82,11 @@ func (fs *findings) repeats(all []place) {
 	inputs, lemmas := map[[3]string]place{}, map[string]place{}
 	for _, at := range all {
 		key := at.row.Inputs()
+		// Most models take tags as a set.
+		key[1], key[2] = unordered(key[1]), unordered(key[2])
+		if at.row.Form != "" && paradigm.IsGap(at.row.Form) {
+			fs.add(Gap, at, "%s would be taken for the form itself", at.row.Form)
+		}
 		first, lemma := inputs[key], lemmas[key[0]]
 		switch {
 		case first.table == nil && lemma.table != nil && lemma.table != at.table:
@@ -89,7 +97,7 @@ func (fs *findings) repeats(all []place) {
 		case first.row.Form == at.row.Form:
 			fs.add(Duplicate, at, "this repeats line %d", first.row.Line)
 		default:
-			fs.add(Conflict, at, "the form is %s, but line %d has %s for the same input", at.row.Form, first.row.Line, first.row.Form)
+			fs.add(Conflict, at, "the form is %s, but line %d has %s for the same lemma and tags", at.row.Form, first.row.Line, first.row.Form)
 		}
 		if first.table != at.table {
 			inputs[key] = at
@@ -98,6 +106,11 @@ func (fs *findings) repeats(all []place) {
 			lemmas[key[0]] = at
 		}
 	}
+}
+
+func unordered(bundle string) string {
+	nodes, _ := tags.Parse(bundle)
+	return strings.Join(slices.Sorted(slices.Values(tags.Flatten(nodes))), ";")
 }
 
 func leaves(row *data.Row) (names []string) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,6 +114,8 @@ func (s Setting) check() error {
 	return nil
 }
 
+var devices = regexp.MustCompile(`^(|auto|cpu|cuda(:\d+)?)$`)
+
 // Check refuses values out of range, and values for settings that the architecture would ignore.
 func (c Config) Check() error {
 	recipe, err := New(c.Arch, "")
@@ -131,6 +134,9 @@ func (c Config) Check() error {
 		} else if err := s.check(); err != nil {
 			return err
 		}
+	}
+	if !devices.MatchString(c.Device) {
+		return fmt.Errorf("unknown device %q: use auto, cpu, cuda or cuda:N", c.Device)
 	}
 	if c.Phonology != "" && c.Lang == "" {
 		return errors.New("--phonology needs --lang")

@@ -8,12 +8,18 @@ import (
 // shape are the settings that a finetuned model shares with the one that it starts from.
 var shape = []string{"arch", "width", "hidden", "layers", "heads", "ensemble", "phonology"}
 
+// InheritedLang, as a language, stands for the rules inside the model that is finetuned.
+const InheritedLang = "inherited"
+
 // Bequeath adds what finetuning this model implies to values for [Parse], where they are silent.
 func (c Config) Bequeath(values map[string]string) {
-	for _, name := range append([]string{"preset", "lang"}, shape...) {
+	for _, name := range append([]string{"preset"}, shape...) {
 		if s, _ := c.Setting(name); values[name] == "" && !s.Value.IsZero() && (values["arch"] == "" || values["arch"] == c.Arch) {
 			values[name] = fmt.Sprint(s.Value)
 		}
+	}
+	if c.Phonology != "" && values["lang"] == "" {
+		values["lang"] = InheritedLang
 	}
 }
 

@@ -33,6 +33,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		strings.ReplaceAll(clean, "\n", "\n\n\t\t\n"), strings.ReplaceAll(clean, "\t", " \t "), strings.ReplaceAll(clean, "\n", "\t\t\n"),
 		strings.ReplaceAll(clean, "\n", "\r"), `"` + strings.NewReplacer("\t", "\"\t\"", "\n", "\"\n\"").Replace(strings.TrimSpace(clean)) + `"`,
 		"lemma\ttags\tform\tnotes\n" + clean,
+		"lemma,tags,form,notes\ncry,V;PST,cried,\"two\n\nlines\"\nnan,\"N;NOM(3,PL)\",-\nnull,V;NEG,'don't null\n",
 		"Lemma\tTAGS\tInflected form\n" + clean, "My verbs\n\nlemma\tfeatures\tform\n" + clean,
 		"cry\tcried\tV;PST\nnan\t-\tN;NOM(3,PL)\nnull\t'don't null\tV;NEG\n",
 		"cry,V;PST,cried\nnan,\"N;NOM(3,PL)\",-\n,,\nnull,V;NEG,'don't null\n",
@@ -64,6 +65,12 @@ func TestQueriesFollowTheModel(t *testing.T) {
 	}
 }
 
+func TestTheWordWordIsNoHeader(t *testing.T) {
+	if got := content(t, "word\tword\tN;SG\nform\tforms\tN;PL\n", Hints{}); len(got) != 2 {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTagsAreNotTakenForLemmas(t *testing.T) {
 	if _, err := Read("f", strings.NewReader("V;PST\tcried\tcry\n"), Hints{Model: Layout{Lemma, Form, Tags}}); err == nil {
 		t.Error("the columns were misread")
@@ -83,6 +90,7 @@ func TestBadFilesNameTheLineAndCause(t *testing.T) {
 		good + "go\tV;NOM(3\twent\n":               "f:7: bad tags",
 		good + "\tV;PST\twent\n":                   "f:7: the lemma is empty",
 		good + "go\t\twent\n":                      "f:7: the tags are empty",
+		"walk\tpast\twalk.ed\n":                    "cannot tell what the 3 columns are",
 		"cry V;PST cried\n":                        "f:1: found one column",
 		"cry\tpast\tcried\n":                       "f:1: cannot tell what the 3 columns are; name them with --columns",
 		"lema\trasgos\tforma\n" + good:             `f:1: "rasgos" is unlike the other tags`,

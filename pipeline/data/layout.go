@@ -102,7 +102,7 @@ func headerLayout(cells []string) Layout {
 			layout[i] = Skip
 		}
 	}
-	if named < 2 || !layout.Has(Lemma) {
+	if named < 2 || !layout.Has(Lemma) || strings.Contains(strings.Join(cells, ""), ";") {
 		return nil
 	}
 	return layout
@@ -114,7 +114,7 @@ func detect(rows [][]string) Layout {
 	shape := ""
 	for i := range rows[0] {
 		switch share := shareOf(rows, i, looksLikeTags); {
-		case share >= 0.8:
+		case share >= 0.8 && !holdsFirstColumn(rows, i):
 			shape += "t"
 		case share <= 0.4:
 			shape += "w"
@@ -133,6 +133,17 @@ func detect(rows [][]string) Layout {
 		"twtw": {SourceTags, Lemma, Tags, Form},
 		"twt":  {SourceTags, Lemma, Tags},
 	}[shape]
+}
+
+// holdsFirstColumn is true of forms such as walk.ed, which look like glosses.
+func holdsFirstColumn(rows [][]string, column int) bool {
+	n := 0
+	for _, row := range rows {
+		if column > 0 && len(row[0]) > 2 && !strings.Contains(row[column], ";") && strings.Contains(row[column], row[0]) {
+			n++
+		}
+	}
+	return 2*n > len(rows)
 }
 
 func shareOf(rows [][]string, column int, holds func(string) bool) float64 {

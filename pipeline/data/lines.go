@@ -29,11 +29,13 @@ func (e LineError) Error() string { return fmt.Sprintf("%s:%d: %v", e.Name, e.Li
 
 func (e LineError) Unwrap() error { return e.Err }
 
-var errLong = fmt.Errorf("the line is longer than %d bytes", MaxLine)
+// LineBreak stands for one inside a cell. A column that is passed through may hold it, and no word.
+const LineBreak = "\u2028"
 
 type line struct {
 	number int
 	text   string
+	err    error // of a line that was read ahead
 }
 
 // lines yields the lines of a text that hold more than separators.
@@ -92,13 +94,13 @@ func (l *lines) next() (line, error) {
 		control := strings.IndexFunc(text, func(r rune) bool { return r < ' ' && r != '\t' })
 		switch {
 		case cut:
-			return line{number: l.number}, LineError{l.name, l.number, errLong}
+			return line{}, l.errorf(l.number, "the line is longer than %d bytes", MaxLine)
 		case !utf8.ValidString(text):
 			return line{}, l.errorf(l.number, "these bytes are not UTF-8 text; save the file as UTF-8")
 		case control >= 0:
 			return line{}, l.errorf(l.number, "control character %U is not text; save the file as UTF-8", text[control])
 		case l.blanks || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && r != ',' && r != ';' }):
-			return line{l.number, text}, nil
+			return line{number: l.number, text: text}, nil
 		}
 	}
 }
@@ -140,4 +142,19 @@ func split(text string, separator rune) ([]string, error) {
 		err = parse.Err
 	}
 	return cells, err
+}
+
+// maxRecord is the most lines that a quoted cell can run over. A stray quote so costs only its row.
+const maxRecord = 20
+
+// splitRecord is split for a line whose quotes may close in the next ones, and says how many it used.
+func splitRecord(text string, next []line, separator rune) (cells []string, used int, err error) {
+	cells, err = split(text, separator)
+	for i := 0; err != nil && i < min(len(next), maxRecord) && next[i].err == nil; i++ {
+		text += LineBreak + next[i].text
+		if cells, err := split(text, separator); err == nil {
+			return cells, i + 1, nil
+		}
+	}
+	return cells, 0, err
 }

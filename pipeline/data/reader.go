@@ -25,8 +25,8 @@ type Hints struct {
 	// Model is the layout of the training file. The file must have the same inputs, and is taken
 	// to have this layout unless it shows another. Its output column may be missing.
 	Model Layout
-	// Query says that the output column may hold anything, so it is no evidence of the layout. A line
-	// that is too long then waits to be reported in its turn, like any other bad row.
+	// Query says that the output column may hold anything, so it is no evidence of the layout. A bad
+	// line among the first then waits to be reported in its turn.
 	Query bool
 }
 
@@ -36,9 +36,9 @@ type Reader struct {
 	Notes []string // what was passed over, to tell the user
 
 	lines   *lines
-	ahead   []line // one with no text was too long
-	quoted  bool   // every cell between its tabs is
-	missing int    // the output column that rows may leave out, or -1
+	ahead   []line
+	quoted  bool // every cell between its tabs is
+	missing int  // the output column that rows may leave out, or -1
 }
 
 // NewReader reads enough of r to tell its format. Errors begin with name and the line.
@@ -48,14 +48,11 @@ func NewReader(name string, r io.Reader, hints Hints) (*Reader, error) {
 		return nil, err
 	}
 	reader := &Reader{lines: lines, Notes: notes, missing: -1}
-	for len(reader.ahead) < sniffed {
-		next, err := reader.lines.next()
-		if err == io.EOF {
-			break
-		} else if err != nil && (!hints.Query || !errors.Is(err, errLong)) {
-			return nil, err
+	reader.readAhead(sniffed, hints.Query)
+	for i, l := range reader.ahead {
+		if _, inLine := errors.AsType[LineError](l.err); l.err != nil && (!inLine || !hints.Query || i == 0 && !slices.ContainsFunc(reader.ahead, func(l line) bool { return l.err == nil })) {
+			return nil, l.err
 		}
-		reader.ahead = append(reader.ahead, next)
 	}
 	if len(reader.ahead) > 0 {
 		reader.Separator = separatorOf(reader.ahead, hints)
@@ -73,6 +70,24 @@ func NewReader(name string, r io.Reader, hints Hints) (*Reader, error) {
 		return nil, fmt.Errorf("%s: the file has no rows", name)
 	}
 	return reader, reader.chooseLayout(hints)
+}
+
+// readAhead makes n lines ready, or those up to the end. It stops at an error, unless it is patient
+// and the error is one line's.
+func (r *Reader) readAhead(n int, patient bool) {
+	for len(r.ahead) < n {
+		next, err := r.lines.next()
+		if err == io.EOF {
+			return
+		} else if r.quoted {
+			next.text = unquote(next.text)
+		}
+		next.err = err
+		r.ahead = append(r.ahead, next)
+		if _, inLine := errors.AsType[LineError](err); err != nil && (!inLine || !patient) {
+			return
+		}
+	}
 }
 
 func (r *Reader) takeHeader() error {
@@ -111,6 +126,11 @@ func (r *Reader) chooseLayout(hints Hints) error {
 		if at := slices.Index(r.Layout, Skip); at >= 0 && !r.Layout.Has(Tags) && hints.Model == nil {
 			return fmt.Errorf("%s: the header names no tags, and column %q is unknown; name the columns with --columns", r.lines.name, r.Header[at])
 		}
+		for i, column := range r.Layout {
+			if name := strings.TrimSpace(r.Header[i]); column == Skip && name != "" {
+				r.Notes = append(r.Notes, fmt.Sprintf("%s: column %q is not read", r.lines.name, name))
+			}
+		}
 		if found.Has(Phones) && len(r.Layout) == 2 {
 			r.Layout = found
 		}
@@ -123,9 +143,13 @@ func (r *Reader) chooseLayout(hints Hints) error {
 	default:
 		return r.lines.errorf(first, "cannot tell what the %d columns are; name them with --columns, as in --columns lemma,tags,form", len(rows[0]))
 	}
-	if at := slices.Index(r.Layout, Tags); r.Header == nil && hints.Columns == nil && len(rows) > 5 && at >= 0 && at < len(rows[0]) &&
+	if at := slices.Index(r.Layout, Tags); r.Header == nil && len(rows) > 2 && at >= 0 && at < len(rows[0]) &&
 		!looksLikeTags(rows[0][at]) && shareOf(rows[1:], at, looksLikeTags) == 1 {
-		return r.lines.errorf(first, "%q is unlike the other tags; if this is a header, name its columns lemma, tags and form; if not, give --columns", rows[0][at])
+		doubt := r.lines.errorf(first, "%q is unlike the other tags; if this is a header, name its columns lemma, tags and form", rows[0][at])
+		if hints.Columns == nil && len(rows) > 5 {
+			return fmt.Errorf("%w; if not, give --columns", doubt)
+		}
+		r.Notes = append(r.Notes, doubt.Error())
 	}
 	if hints.Model != nil {
 		return r.fitModel(hints.Model)
@@ -181,20 +205,18 @@ func (r *Reader) Read() (Row, error) {
 }
 
 func (r *Reader) read() (Row, error) {
-	var next line
-	if len(r.ahead) > 0 {
-		if next, r.ahead = r.ahead[0], r.ahead[1:]; next.text == "" {
-			return Row{}, LineError{r.lines.name, next.number, errLong}
-		}
-	} else {
-		var err error
-		if next, err = r.lines.next(); err != nil {
-			return Row{}, err
-		} else if r.quoted {
-			next.text = unquote(next.text)
-		}
+	if r.readAhead(1, true); len(r.ahead) == 0 {
+		return Row{}, io.EOF
 	}
-	cells, err := split(next.text, r.Separator)
+	next := r.ahead[0]
+	if r.ahead = r.ahead[1:]; next.err != nil {
+		return Row{}, next.err
+	}
+	if r.Separator != '\t' {
+		r.readAhead(maxRecord*(strings.Count(next.text, `"`)%2), false)
+	}
+	cells, used, err := splitRecord(next.text, r.ahead, r.Separator)
+	r.ahead = r.ahead[used:]
 	if err != nil {
 		return Row{}, r.lines.errorf(next.number, "%w", err)
 	}
@@ -212,10 +234,12 @@ func (r *Reader) read() (Row, error) {
 	if len(cells) > width {
 		return Row{}, r.lines.errorf(next.number, "expected %d columns (%s), found %d; --columns can skip one", width, r.Layout, len(cells))
 	} else if len(cells) < width {
-		return Row{}, r.lines.errorf(next.number, "expected %d columns (%s), found %d", width, r.Layout, len(cells))
+		return Row{}, r.lines.errorf(next.number, "expected %d columns (%s), found %d; part them with tabs", width, r.Layout, len(cells))
 	}
 	row := r.Layout.row(next.number, cells)
-	if err := row.CheckInputs(r.Layout); err != nil {
+	if strings.Contains(row.Lemma+row.SourceTags+row.Tags+row.Form, LineBreak) {
+		return row, r.lines.errorf(next.number, "a word or its tags hold a tab or a line break")
+	} else if err := row.CheckInputs(r.Layout); err != nil {
 		return row, r.lines.errorf(next.number, "%w", err)
 	}
 	return row, nil

@@ -50,7 +50,7 @@ func ReadScores(path string) (*Scores, error) {
 		// No score is in the thousands, so a comma in one is a decimal comma.
 		value, err := strconv.ParseFloat(strings.TrimSpace(strings.Replace(strings.TrimSuffix(last, "%"), ",", ".", 1)), 64)
 		switch {
-		case len(s.Names) == 0 && err != nil && !strings.ContainsAny(last, "0123456789"):
+		case len(s.Names) == 0 && err != nil && !strings.ContainsAny(last, "0123456789") && !slices.Contains([]string{"NA", "N/A", "-", "?"}, strings.ToUpper(last)):
 			s.Notes = append(s.Notes, fmt.Sprintf("%s:%d: taken as a title or header and skipped", path, l.number))
 		case len(cells) != 2:
 			return nil, lines.errorf(l.number, "expected 2 columns (dataset, score), found %d", len(cells))

@@ -34,6 +34,9 @@ func commonRows(sample []line, separator rune) [][]string {
 	return rows
 }
 
+// wordThenTag is how "cry V;PST" begins, whose semicolon parts no columns.
+var wordThenTag = regexp.MustCompile(` [A-Z][A-Z.]*$`)
+
 // separatorOf prefers tabs, then what splits a header, then what splits the most lines alike.
 func separatorOf(sample []line, hints Hints) rune {
 	if slices.ContainsFunc(sample, func(l line) bool { return strings.Contains(l.text, "\t") }) {
@@ -45,7 +48,7 @@ func separatorOf(sample []line, hints Hints) rune {
 			return separator
 		}
 		rows := commonRows(sample, separator)
-		if len(rows) <= most || len(rows[0]) < 2 {
+		if len(rows) <= most || len(rows[0]) < 2 || shareOf(rows, 0, wordThenTag.MatchString) > 0.5 {
 			continue
 		}
 		// Tags hold semicolons, and a word list may hold commas, so the split must make sense.
@@ -69,7 +72,7 @@ func headerAt(sample []line, separator rune) int {
 var quotedCells = regexp.MustCompile(`^"[^\t]*"(\t"[^\t]*")+$`)
 
 func allQuoted(sample []line) bool {
-	return !slices.ContainsFunc(sample, func(l line) bool { return !quotedCells.MatchString(l.text) })
+	return !slices.ContainsFunc(sample, func(l line) bool { return l.text != "" && !quotedCells.MatchString(l.text) })
 }
 
 func unquote(text string) string {

@@ -16,13 +16,17 @@ import (
 // MaxCells is the most cells in a sheet.
 const MaxCells = 1_000_000
 
+const byteOrderMark = "\ufeff"
+
 // Sheet is a file's cells, row by row, whatever they mean. Row i is line i+1.
 type Sheet struct {
-	Name  string
-	Cells [][]string
-	Notes []string // what was passed over, to tell the user
+	Name   string
+	Cells  [][]string
+	Notes  []string // what was passed over, to tell the user
+	Merged [][4]int // a workbook's merged ranges: first row and column, then last
 
 	separator rune
+	marked    bool           // it began with a byte-order mark, without which Excel misreads a CSV file
 	book      *excelize.File // nil for text
 	sheet     string
 	changed   [][2]int
@@ -35,7 +39,9 @@ func ReadSheet(path string) (*Sheet, error) {
 		return nil, err
 	}
 	defer f.Close()
-	s, input := &Sheet{Name: path}, io.Reader(f)
+	start := make([]byte, len(byteOrderMark))
+	_, _ = f.ReadAt(start, 0) // Reading it all reports any fault.
+	s, input := &Sheet{Name: path, marked: string(start) == byteOrderMark}, io.Reader(f)
 	if IsWorkbook(path) {
 		if s.book, err = OpenWorkbook(path, f); err != nil {
 			return nil, err
@@ -43,6 +49,7 @@ func ReadSheet(path string) (*Sheet, error) {
 		var text []byte
 		s.sheet, text, s.Notes, err = FirstSheet(path, s.book)
 		input = bytes.NewReader(text)
+		s.findMerged()
 	}
 	if err = cmp.Or(err, s.read(input)); err != nil {
 		s.Close()
@@ -54,7 +61,7 @@ func ReadSheet(path string) (*Sheet, error) {
 func (s *Sheet) read(input io.Reader) error {
 	var all []line
 	if err := EachLine(s.Name, input, func(number int, text string) error {
-		if all = append(all, line{number, text}); number > MaxCells {
+		if all = append(all, line{number: number, text: text}); number > MaxCells {
 			return fmt.Errorf("a table can have at most %d cells", MaxCells)
 		}
 		return nil
@@ -62,18 +69,32 @@ func (s *Sheet) read(input io.Reader) error {
 		return err
 	}
 	s.separator = widestSeparator(all[:min(len(all), sniffed)])
-	size := 0
-	for _, l := range all {
-		cells, err := split(l.text, s.separator)
-		if size += len(cells); size > MaxCells {
+	width, quoted := 0, s.book == nil && allQuoted(all)
+	for len(all) > 0 {
+		l := all[0]
+		if quoted {
+			l.text = unquote(l.text)
+		}
+		cells, used, err := splitRecord(l.text, all[1:], s.separator)
+		// The lines that a cell runs over stay as rows of nothing, so that each row is on its own line.
+		if all, width = all[1+used:], max(width, len(cells)); width*l.number > MaxCells {
 			err = fmt.Errorf("a table can have at most %d cells", MaxCells)
 		}
 		if err != nil {
 			return LineError{s.Name, l.number, err}
 		}
-		s.Cells = append(s.Cells, cells)
+		s.Cells = append(append(s.Cells, cells), make([][]string, used)...)
 	}
 	return nil
+}
+
+func (s *Sheet) findMerged() {
+	ranges, _ := s.book.GetMergeCells(s.sheet, true) // Its text has been read, or has failed to be.
+	for _, r := range ranges {
+		left, top, _ := excelize.CellNameToCoordinates(r.GetStartAxis())
+		right, bottom, _ := excelize.CellNameToCoordinates(r.GetEndAxis())
+		s.Merged = append(s.Merged, [4]int{top - 1, left - 1, bottom - 1, right - 1})
+	}
 }
 
 // widestSeparator prefers tabs, then what splits more lines. A header's tags may hold either other
@@ -131,10 +152,18 @@ func (s *Sheet) Write(path string) (quoted int, err error) {
 	}
 	var text bytes.Buffer
 	commas := csv.NewWriter(&text)
-	commas.Comma = separator
+	if commas.Comma = separator; s.marked {
+		text.WriteString(byteOrderMark)
+	}
 	for _, cells := range s.Cells {
-		cells = slices.Clone(cells)
+		if cells = slices.Clone(cells); cells == nil {
+			continue
+		}
 		for i, cell := range cells {
+			if separator != '\t' {
+				cell = strings.ReplaceAll(cell, LineBreak, "\n")
+				cells[i] = cell
+			}
 			if Formula(cell) {
 				cells[i], quoted = "'"+strings.TrimSpace(cell), quoted+1
 			}
@@ -162,13 +191,26 @@ func (s *Sheet) writeWorkbook(w io.Writer) error {
 			}
 		}
 	}
-	style, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Italic: true, Color: "0072B2"}})
+	styles := map[int]int{} // a changed cell's, by the one that it had
 	for _, at := range s.changed {
 		cell, _ := excelize.CoordinatesToCellName(at[1]+1, at[0]+1)
-		err = cmp.Or(err, book.SetCellStr(sheet, cell, s.Cells[at[0]][at[1]]), book.SetCellStyle(sheet, cell, cell, style))
-	}
-	if err != nil {
-		return err
+		old, err := book.GetCellStyle(sheet, cell)
+		if err == nil && styles[old] == 0 {
+			styles[old], err = blueItalics(book, old)
+		}
+		if err := cmp.Or(err, book.SetCellStr(sheet, cell, s.Cells[at[0]][at[1]]), book.SetCellStyle(sheet, cell, cell, styles[old])); err != nil {
+			return err
+		}
 	}
 	return book.Write(w)
+}
+
+func blueItalics(book *excelize.File, base int) (int, error) {
+	style, err := book.GetStyle(base)
+	if err != nil {
+		return 0, err
+	}
+	font := cmp.Or(style.Font, &excelize.Font{})
+	style.Font = &excelize.Font{Family: font.Family, Size: font.Size, Bold: font.Bold, Italic: true, Color: "0072B2"}
+	return book.NewStyle(style)
 }

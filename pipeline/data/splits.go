@@ -15,6 +15,7 @@ type Files struct {
 	Train, Dev, Test string
 	Words            string            // of a secondary task
 	Lang             string            // a built-in language, or a rule file
+	Language         *g2p.Language     // if set, stands in for Lang
 	Init             string            // the file of a model to finetune
 	Texts            map[string]string // if set, the content of the three tables, whose names are then no paths
 }
@@ -80,10 +81,12 @@ func (f Files) Read(columns string) (s Splits, err error) {
 		s.Words.DrawFromTreebank(DefaultSeed)
 		s.Notes = append(s.Notes, s.Words.Notes...)
 	}
-	if f.Lang != "" {
+	if s.Language = f.Language; s.Language == nil && f.Lang != "" {
 		if s.Language, err = g2p.Load(f.Lang); err != nil {
 			return s, err
 		}
+	}
+	if s.Language != nil {
 		var uncovered Tally
 		for _, row := range s.Train.Rows {
 			text := row.Lemma

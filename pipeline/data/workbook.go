@@ -43,6 +43,8 @@ func FirstSheet(name string, book *excelize.File) (sheet string, text []byte, no
 	return sheet, text, notes, nil
 }
 
+var breaks = strings.NewReplacer("\r\n", LineBreak, "\r", LineBreak, "\n", LineBreak, "\t", LineBreak)
+
 // sheetText's errors begin with the row.
 func sheetText(book *excelize.File, sheet string) (text []byte, err error) {
 	rows, err := book.Rows(sheet)
@@ -56,11 +58,9 @@ func sheetText(book *excelize.File, sheet string) (text []byte, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%d: %w", number, err)
 		}
-		for i, cell := range cells {
+		for _, cell := range cells {
 			if strings.ContainsAny(cell, "\t\r\n") {
-				if cell = strings.TrimSpace(cell); strings.ContainsAny(cell, "\t\r\n") {
-					return nil, fmt.Errorf("%d: the cell in column %d holds a tab or a line break", number, i+1)
-				}
+				cell = breaks.Replace(strings.TrimSpace(cell))
 			}
 			text = append(append(text, cell...), '\t')
 		}

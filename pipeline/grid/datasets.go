@@ -88,9 +88,11 @@ func (e datasetEntry) open(root, name string) (dataset, error) {
 // read checks the files as training will, so that a bad one is refused before anything runs.
 func (d *dataset) read() error {
 	f := data.Files{Train: d.flags["train"], Dev: d.flags["dev"], Test: d.flags["test"], Words: d.flags["aux-words"], Lang: d.flags["lang"], Init: d.flags["init"]}
-	splits, err := sample.Choose(d.flags["example"] != "", f).Read(d.flags["columns"])
+	splits, err := record.ReadData(sample.Choose(d.flags["example"] != "", f), d.flags["columns"])
 	if err != nil {
 		return err
+	} else if splits.Dev == nil && splits.Test.Covered() {
+		return fmt.Errorf("%s: has no forms, and there is no dev file, so nothing could be scored", f.Test)
 	}
 	d.rows, d.identity = len(splits.Train.Rows), splits.Fingerprints()
 	return nil
@@ -117,11 +119,16 @@ func (d dataset) take(flags map[string]string, root string) (dataset, error) {
 			return d, err
 		}
 		base.Bequeath(flags)
+		if cfg, err := config.Parse(flags); err != nil {
+			return d, err
+		} else if _, err := cfg.Inherit(base); err != nil {
+			return d, fmt.Errorf("%s: %w", d.flags["init"], err)
+		}
 	}
 	if flags["lang"] != "" {
 		// Datasets such as fin.N and fin.V share a language.
 		code, _, _ := strings.Cut(d.name, ".")
-		if flags["lang"] = strings.NewReplacer(placeholder, d.name, "{lang}", code).Replace(flags["lang"]); !g2p.BuiltIn(flags["lang"]) {
+		if flags["lang"] = strings.NewReplacer(placeholder, d.name, "{lang}", code).Replace(flags["lang"]); !g2p.BuiltIn(flags["lang"]) && flags["lang"] != config.InheritedLang {
 			flags["lang"] = resolve(root, flags["lang"])
 		}
 		d.flags["lang"] = flags["lang"]

@@ -134,14 +134,9 @@ func (f file) plan(root string, overrides map[string]string) (*Plan, error) {
 			return nil, err
 		}
 		for _, v := range f.Variants {
-			flags := map[string]string{}
-			maps.Copy(flags, f.Flags)
-			if maps.Copy(flags, v.value.Flags); flags["arch"] != config.Rules {
-				if overrides["epochs"]+overrides["steps"] != "" { // Each stands in for the other.
-					delete(flags, "epochs")
-					delete(flags, "steps")
-				}
-				maps.Copy(flags, overrides)
+			flags := overlay(f.Flags, v.value.Flags)
+			if flags["arch"] != config.Rules {
+				flags = overlay(flags, overrides)
 			}
 			if err := p.add(d, v, flags, f.Seeds, root); err != nil {
 				return nil, fmt.Errorf("line %d, variant %s: %w", v.line, v.name, err)
@@ -149,6 +144,17 @@ func (f file) plan(root string, overrides map[string]string) (*Plan, error) {
 		}
 	}
 	return p, nil
+}
+
+// overlay lays some flags over others. Epochs and steps stand in for each other.
+func overlay(under, over map[string]string) map[string]string {
+	flags := map[string]string{}
+	if maps.Copy(flags, under); over["epochs"]+over["steps"] != "" {
+		delete(flags, "epochs")
+		delete(flags, "steps")
+	}
+	maps.Copy(flags, over)
+	return flags
 }
 
 // add plans a variant's runs on a dataset.

@@ -38,7 +38,7 @@ func ApplyAnalogies(known []Cell, guesses []Guess) {
 	cells, columns := map[[2]int]Guess{}, map[int][]Guess{}
 	add := func(g Guess) { cells[[2]int{g.Row, g.Column}], columns[g.Column] = g, append(columns[g.Column], g) }
 	for _, c := range known {
-		add(Guess{c, 1})
+		add(Guess{Cell: c, Confidence: 1})
 	}
 	for _, g := range guesses {
 		add(g)

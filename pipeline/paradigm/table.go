@@ -3,10 +3,12 @@
 package paradigm
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/flexion/flexion/pipeline/data"
 )
@@ -21,6 +23,7 @@ type Cell struct {
 type Guess struct {
 	Cell
 	Confidence float64
+	Blind      bool // no attested form has some tag of it, so there is nothing to guess from
 }
 
 // Table is a sheet's attested cells and gaps. A cell that says there is no such form is neither.
@@ -38,8 +41,14 @@ var (
 
 // Mark writes a guess so that it stands apart, is no formula, and is a gap when read again.
 func Mark(form string, confidence float64) string {
-	return fmt.Sprintf("? %s (%d%%)", form, min(int(100*confidence+0.5), 99))
+	return fmt.Sprintf("? %s (%s)", form, Percent(confidence))
 }
+
+// Percent writes a confidence, never as a certainty.
+func Percent(confidence float64) string { return fmt.Sprint(min(int(100*confidence+0.5), 99), "%") }
+
+// IsGap reports whether a cell's text stands for a form that is not known.
+func IsGap(text string) bool { return strings.Trim(text, "?") == "" || guess.MatchString(text) }
 
 func text(cells []string, column int) string {
 	if column >= len(cells) {
@@ -51,6 +60,8 @@ func text(cells []string, column int) string {
 	}
 	return cell
 }
+
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 func filled(cells []string) (n int) {
 	for i := range cells {
@@ -86,6 +97,19 @@ func Read(s *data.Sheet, skip []string) (*Table, error) {
 	if err != nil {
 		return nil, fault(top, "%w", err)
 	}
+	// A merged cell's text holds for all that it covers, as for syncretic forms. Those are never gaps.
+	covered := map[[2]int]string{}
+	for _, m := range s.Merged {
+		for row := max(m[0], top+1); row <= min(m[2], len(s.Cells)-1); row++ {
+			for column := m[1]; column <= min(m[3], len(s.Cells[top])-1); column++ {
+				if form := text(s.Cells[m[0]], m[1]); row == m[0] && column == m[1] {
+					continue
+				} else if covered[[2]int{row, column}] = "-"; bundles[m[1]] != "" && m[0] > top && !IsGap(form) {
+					covered[[2]int{row, column}] = form
+				}
+			}
+		}
+	}
 	for row := top + 1; row < len(s.Cells); row++ {
 		cells := s.Cells[row]
 		if filled(cells) == 0 {
@@ -93,13 +117,18 @@ func Read(s *data.Sheet, skip []string) (*Table, error) {
 		}
 		for column := range max(len(cells), len(s.Cells[top])) {
 			cell := Cell{row, column, text(cells, lemmas), bundles[column], text(cells, column)}
+			cell.Form = cmp.Or(covered[[2]int{row, column}], cell.Form)
 			switch err := cell.row().CheckInputs(Inflection); {
-			case cell.Tags == "" && cell.Form != "" && column != lemmas && text(s.Cells[top], column) == "":
+			case cell.Tags == "" && text(cells, column) != "" && column > lemmas && text(s.Cells[top], column) == "":
 				return nil, fault(row, "column %d has text but no heading", column+1)
 			case cell.Tags == "" || noSuchForm.MatchString(cell.Form):
 			case err != nil:
 				return nil, fault(row, "%w", err)
-			case strings.Trim(cell.Form, "?") == "" || guess.MatchString(cell.Form):
+			case cell.Form == "NA":
+				return nil, fault(row, "column %d has NA; leave a gap empty, and write - where there is no such form", column+1)
+			case strings.Contains(cell.Lemma+cell.Form, data.LineBreak):
+				return nil, fault(row, "the lemma or column %d holds a tab or a line break", column+1)
+			case IsGap(cell.Form):
 				cell.Form = ""
 				t.Gaps = append(t.Gaps, cell)
 			case len([]rune(cell.Form)) > data.MaxWord:
@@ -110,44 +139,4 @@ func Read(s *data.Sheet, skip []string) (*Table, error) {
 		}
 	}
 	return t, nil
-}
-
-// columns returns the lemmas' column, and the bundle of each that holds forms.
-func (t *Table) columns(s *data.Sheet, top int, skip []string) (lemmas int, bundles map[int]string, err error) {
-	header := make([]string, len(s.Cells[top]))
-	for i := range header {
-		header[i] = text(s.Cells[top], i)
-	}
-	for _, name := range skip {
-		if !slices.ContainsFunc(header, func(heading string) bool { return strings.EqualFold(heading, name) }) {
-			return 0, nil, fmt.Errorf("the header has no column %q to skip", name)
-		}
-	}
-	skipped := func(heading string) bool {
-		return otherHeadings.MatchString(heading) || slices.ContainsFunc(skip, func(name string) bool { return strings.EqualFold(heading, name) })
-	}
-	if lemmas = slices.IndexFunc(header, lemmaHeadings.MatchString); lemmas < 0 {
-		for lemmas = 0; lemmas < len(header)-1; lemmas++ {
-			if !skipped(header[lemmas]) && slices.ContainsFunc(s.Cells[top+1:], func(cells []string) bool { return text(cells, lemmas) != "" }) {
-				break
-			}
-		}
-	}
-	bundles = map[int]string{}
-	for i, heading := range header {
-		switch err := (data.Row{Lemma: "a", Tags: heading}).CheckInputs(Inflection); {
-		case i == lemmas || heading == "":
-		case skipped(heading):
-			t.Notes = append(t.Notes, fmt.Sprintf("%s: column %q is taken to hold no forms", s.Name, heading))
-		case err != nil:
-			return 0, nil, fmt.Errorf("column %d: %w", i+1, err)
-		case slices.Contains(header[:i], heading):
-			return 0, nil, fmt.Errorf("two columns are %s", heading)
-		case strings.EqualFold(heading, "tags") || strings.EqualFold(heading, "form"):
-			return 0, nil, fmt.Errorf("this is a list with a row for each form, which is for flexion train; fill needs a column for each tag bundle")
-		default:
-			bundles[i] = heading
-		}
-	}
-	return lemmas, bundles, nil
 }

@@ -1,10 +1,13 @@
 package paradigm
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/flexion/flexion/internal/testenv"
 	"github.com/flexion/flexion/pipeline/data"
@@ -31,6 +34,8 @@ func TestTablesAsPeopleKeepThem(t *testing.T) {
 	for _, text := range []string{
 		"lemma\tN;SG\tN;PL\ncat\tcat\nox\t-\t-en\n",
 		"\ufeffNouns, 2024\r\n\r\nLEMMA,N;SG,N;PL,Notes\r\ncat, cat ,?,\"a, b\"\r\n,,,\r\nox,n/a,-en,\r\n",
+		"\"lemma\"\t\"N;SG\"\t\"N;PL\"\n\"cat\"\t\"cat\"\t\"\"\n\"ox\"\t\"-\"\t\"-en\"\n",
+		"Nr,noun,N;SG,N;PL,notes\n1,cat,cat,,\"two\nlines\"\n2,ox,-,-en\n",
 		"ID;;\"N;SG\";\"N;PL\";;\n1;cat;cat;? cats (90%);;\n2;ox;–;'-en;;\n",
 	} {
 		sheet, got, err := read(testenv.Write(t, "table", text))
@@ -51,10 +56,22 @@ func TestTablesAsPeopleKeepThem(t *testing.T) {
 	}
 }
 
+func TestMergedCellsAreNeverWritten(t *testing.T) {
+	book, path := excelize.NewFile(), filepath.Join(t.TempDir(), "t.xlsx")
+	for i, cells := range [][]string{{"lemma", "prs", "pst", "ptcp"}, {"Irregular verbs"}, {"think", "", "thought"}} {
+		testenv.Must(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &cells))
+	}
+	testenv.Must(t, cmp.Or(book.MergeCell("Sheet1", "A2", "D2"), book.MergeCell("Sheet1", "C3", "D3"), book.SaveAs(path)))
+	if _, got, err := read(path); got != "think pst thought|think ptcp thought|think prs |" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestBadTables(t *testing.T) {
 	for text, want := range map[string]string{
 		"lemma\tsg\tsg\n": "t:1: two columns are sg", "lemma\tsg\tN;(\n": "t:1: column 3: bad tags", "lemma\tsg\na\tb\tc\n": "t:2: column 3 has text but no heading",
 		"lemma\tsg\tpl\n\ta\tb\n": "t:2: the lemma is empty", "lemma\ttags\tform\n": "is for flexion train", "a\nb\n": "expected a header",
+		"lemma,sg\na,NA\n": "t:2: column 2 has NA", strings.Repeat("a\t", 5000) + strings.Repeat("\nb", 300): "t:200: a table can have at most",
 	} {
 		if _, _, err := read(testenv.Write(t, "t", text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
@@ -71,7 +88,7 @@ func TestOnlyReliableAnalogiesOutrankAGuess(t *testing.T) {
 			known = append(known, Cell{Row: row, Column: 1, Form: "do " + stem + "ë"}, Cell{Row: row, Column: 2, Form: stem + []string{"i", "i", "i", "u"}[row%4]})
 		}
 	}
-	guesses := []Guess{{Cell{Column: 1, Form: "x"}, 0.9}, {Cell{Column: 2, Form: "y"}, 0.2}}
+	guesses := []Guess{{Cell{Column: 1, Form: "x"}, 0.9, false}, {Cell{Column: 2, Form: "y"}, 0.2, false}}
 	if ApplyAnalogies(known, guesses); guesses[0].Form != "do stem0ë" || guesses[1].Form != "y" {
 		t.Errorf("got %v", guesses)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/tensorfile"
+	"github.com/flexion/flexion/pipeline/vocab"
 )
 
 const formatKey = "flexion_format"
@@ -30,6 +31,19 @@ func ModelPath(path string) string {
 func ReadConfig(path string) (c config.Config, err error) {
 	_, err = ReadTensors(ModelPath(path), map[string]any{"config": &c})
 	return c, err
+}
+
+// ReadData reads a run's files, taking an inherited language from the model that it starts from.
+func ReadData(f data.Files, columns string) (data.Splits, error) {
+	if f.Init = ModelPath(f.Init); f.Init != "" && f.Lang == config.InheritedLang {
+		var v vocab.Vocabulary
+		if _, err := ReadTensors(f.Init, map[string]any{"vocabulary": &v}); err != nil {
+			return data.Splits{}, err
+		} else if v.Phonology != nil {
+			f.Language = v.Phonology.Language
+		}
+	}
+	return f.Read(columns)
 }
 
 // Unusable is the error for a model or checkpoint that is not what it should be.

@@ -36,18 +36,27 @@ func (v *Vocabulary) Inventory() Inventory {
 		in.Separator = number(g2p.Separator)
 		return in
 	}
-	// Numbers follow first use, so a vocabulary that extends this one keeps them.
-	numbers := map[string]int{}
 	for _, phoneme := range v.Symbols.names {
 		var bundle []int
 		for _, feature := range v.Phonology.Language.Bundle(phoneme) {
-			if numbers[feature] == 0 {
-				numbers[feature] = len(numbers) + 1
-			}
-			bundle = append(bundle, numbers[feature])
+			bundle = append(bundle, 1+v.Features.numbers[feature])
 		}
 		in.Bundles = append(in.Bundles, bundle)
 	}
-	in.Features = len(numbers) + 1
+	in.Features = 1 + max(len(v.Features.names), 1)
 	return in
+}
+
+// learnFeatures numbers the features of the symbols, if those are phonemes.
+func (v *Vocabulary) learnFeatures(base *Vocabulary) {
+	if v.Phonology == nil || v.Phonology.Features {
+		return
+	}
+	names := map[string]bool{}
+	for _, phoneme := range v.Symbols.names {
+		for _, feature := range v.Phonology.Language.Bundle(phoneme) {
+			names[feature] = true
+		}
+	}
+	v.Features = base.Features.extend(names)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/flexion/flexion/pipeline/data"
 	"github.com/flexion/flexion/pipeline/tags"
@@ -19,9 +20,9 @@ const sourcePrefix = "source,"
 type Bundles struct {
 	Source []string `json:"source,omitempty"`
 	Target []string `json:"target,omitempty"`
-	// Glosses says that none is a list, so that each is a personal gloss, such as 1sg.pst.
+	// Glosses says that most are no lists, so that each is read as a personal gloss, such as 1sg.pst.
 	Glosses bool `json:"glosses,omitempty"`
-	// Whole says that some glosses differ only in order, as 1sg>3pl and 3sg>1pl do. Each is then a
+	// Whole says that some glosses differ only in order, as subj.f.obj.m and subj.m.obj.f do. Each is then a
 	// tag as well as its parts.
 	Whole bool `json:"whole,omitempty"`
 
@@ -41,9 +42,10 @@ func (v *Vocabulary) learnTags(rows []data.Row, base *Vocabulary) {
 	delete(targets, "")
 	b.Source, b.Target = slices.Sorted(maps.Keys(sources)), slices.Sorted(maps.Keys(targets))
 	all, names, byParts := slices.Concat(b.Source, b.Target), map[string]bool{}, map[string]string{}
-	b.Glosses = len(all) > 0 && !slices.ContainsFunc(all, func(bundle string) bool { return strings.ContainsAny(bundle, ";,(") })
+	lists := slices.DeleteFunc(slices.Clone(all), func(bundle string) bool { return !strings.ContainsAny(bundle, ";,(") })
+	b.Glosses = 2*len(lists) < len(all)
 	for _, gloss := range all {
-		key := fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(tags.Gloss(gloss)))))
+		key := fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(arguments(gloss)))))
 		b.Whole = b.Whole || b.Glosses && (cmp.Or(byParts[key], gloss) != gloss || key == "[]")
 		byParts[key] = gloss
 	}
@@ -71,9 +73,24 @@ func (b *Bundles) split(bundle string) []string {
 		nodes, _ := tags.Parse(bundle)
 		return tags.Flatten(nodes)
 	case b.Whole && bundle != "":
-		return append(tags.Gloss(bundle), "("+bundle+")")
+		return append(arguments(bundle), "("+bundle+")")
 	}
-	return tags.Gloss(bundle)
+	return arguments(bundle)
+}
+
+// arguments returns a gloss's parts. Those after a > or a second person get a > for each, so that an
+// object's are not taken for a subject's.
+func arguments(gloss string) (parts []string) {
+	persons := 0
+	for i, argument := range strings.Split(gloss, ">") {
+		for _, part := range tags.Gloss(argument) {
+			if unicode.IsDigit(rune(part[0])) {
+				persons++
+			}
+			parts = append(parts, strings.Repeat(">", min(max(i, persons-1), tags.MaxDepth))+part)
+		}
+	}
+	return parts[:min(len(parts), tags.MaxNodes)]
 }
 
 func content(numbers []int) string { return fmt.Sprint(slices.Sorted(slices.Values(numbers))) }
@@ -123,7 +140,7 @@ func (v *Vocabulary) numberTags(row data.Row) (all []int, unknown []string) {
 		case len(numbers) < 2 || b.seen[fmt.Sprint(numbers)]:
 		case b.ordered[content(numbers)] != nil:
 			numbers = b.ordered[content(numbers)]
-		default:
+		case !slices.ContainsFunc(numbers, func(tag int) bool { _, placed := b.places[tag]; return !placed }): // as a base model's are not
 			slices.SortFunc(numbers, func(x, y int) int { return cmp.Or(cmp.Compare(b.places[x], b.places[y]), x-y) })
 		}
 		all, unknown = append(all, numbers...), append(unknown, others...)

@@ -49,6 +49,7 @@ type Vocabulary struct {
 	Tags      Index             `json:"tags"`
 	Longest   int               `json:"longest"`             // symbols in the longest training form
 	Phonology *Phonology        `json:"phonology,omitempty"` // if set, the symbols are sounds
+	Features  Index             `json:"features,omitzero"`   // of phonemes
 	Bundles   Bundles           `json:"bundles"`
 }
 
@@ -86,6 +87,7 @@ func Build(table *data.Table, options Options) *Vocabulary {
 	}
 	v.Symbols = base.Symbols.extend(symbols)
 	v.learnTags(table.Rows, base)
+	v.learnFeatures(base)
 	return v
 }
 
