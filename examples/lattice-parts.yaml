@@ -1,0 +1,18 @@
+# What the default model's parts are worth, and whether outside words help it, on dev only.
+#   flexion experiment examples/lattice-parts.yaml --data DIR --out runs/parts
+title: Parts of the lattice model
+datasets:
+  - train: sigmorphon2023-1k/{name}.trn
+    dev: sigmorphon2023/{name}.dev
+    names: [amh, bel, grc, heb, kat, nav, san, sme, tur]
+flags: {ensemble: 1}
+variants:
+  one member: {}
+  greedy: {beam: 1}
+  no invented stems: {invent: 0}
+  no decomposition: {decompose: false}
+  two members: {ensemble: 2}
+  MTL-AE-UD: {aux: ae, aux-words: "ud/{name}.conllu", datasets: &ud [amh, bel, grc, heb, san, sme, tur]}
+  MTL-CMLM-UD: {aux: cmlm, aux-words: "ud/{name}.conllu", datasets: *ud}
+  PT-AE-UD: {aux: ae, setup: pt, aux-words: "ud/{name}.conllu", datasets: *ud}
+baseline: one member
