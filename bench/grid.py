@@ -60,7 +60,7 @@ def secondary_tasks(train: Path, work: Path) -> None:
 
     def update(preset: str, *flags: str) -> float:
         out = work / "secondary"
-        measure(FLEXION, "train", "--train", str(train), "--out", str(out), "--overwrite", "--preset", preset, "--decompose=false", *flags)
+        measure(FLEXION, "train", "--train", str(train), "--out", str(out), "--overwrite", "--preset", preset, "--decompose=false", "--ensemble=1", *flags)
         return float(json.loads((out / "result.json").read_text())["seconds_per_epoch"])
 
     for preset, epochs in ("wu2021", "3"), ("transformer-small", "15"):

@@ -8,11 +8,8 @@ datasets:
 flags: {ensemble: 1}
 variants:
   one member: {}
-  greedy: {beam: 1}
   no invented stems: {invent: 0}
   no decomposition: {decompose: false}
-  two members: {ensemble: 2}
   MTL-AE-UD: {aux: ae, aux-words: "ud/{name}.conllu", datasets: &ud [amh, bel, grc, heb, san, sme, tur]}
   MTL-CMLM-UD: {aux: cmlm, aux-words: "ud/{name}.conllu", datasets: *ud}
-  PT-AE-UD: {aux: ae, setup: pt, aux-words: "ud/{name}.conllu", datasets: *ud}
 baseline: one member

@@ -6,7 +6,7 @@ datasets:
   - example: true
 variants:
   rules: {arch: rules}
-  transformer: {arch: transformer, width: 64, hidden: 128, layers: 1, epochs: 40, warmup: 50, learning-rate: 0.005, eval-every: 10}
+  transformer: {arch: transformer, ensemble: 1, width: 64, hidden: 128, layers: 1, epochs: 40, warmup: 50, learning-rate: 0.005, eval-every: 10}
   lattice: {ensemble: 1, epochs: 20, eval-every: 5}
 seeds: [1, 2]
 sizes: [100, 300, all]

@@ -17,7 +17,7 @@ import (
 
 // small holds flags that make each architecture learn a toy language in seconds.
 var small = map[string]string{
-	"transformer": "--arch transformer --width 32 --hidden 64 --layers 1 --heads 2 --dropout 0 --invent 0 --learning-rate 0.01 --warmup 30 --threads 1 --precision fp32",
+	"transformer": "--arch transformer --ensemble 1 --beam 1 --width 32 --hidden 64 --layers 1 --heads 2 --dropout 0 --invent 0 --learning-rate 0.01 --warmup 30 --threads 1 --precision fp32",
 	"lstm":        "--arch lstm --width 16 --hidden 32 --dropout 0 --teacher-forcing 1 --learning-rate 0.02 --schedule cosine --eval-every 0 --threads 1 --precision fp32",
 	"transducer":  "--arch transducer --width 16 --hidden 32 --dropout 0 --learning-rate 0.005 --eval-every 0 --threads 1 --precision fp32",
 	"lattice":     "--arch lattice --width 16 --hidden 32 --ensemble 1 --dropout 0 --invent 0 --warmup 30 --threads 1 --precision fp32",

@@ -1,0 +1,20 @@
+# The variants of Purushothama et al. (2024) with a small transformer, and a control that has as
+# many updates as multi-task training. It takes about 40 minutes on two cores.
+#   flexion experiment examples/secondary-small.yaml --data DIR --out runs/secondary
+title: Secondary tasks with transformer-small
+datasets:
+  - train: sigmorphon2023-1k/{name}.trn
+    dev: sigmorphon2023/{name}.dev
+    test: sigmorphon2023/{name}.tst
+    names: [amh, fin, sme]
+flags: {preset: transformer-small, ensemble: 1, beam: 1} # one greedy network, as in the paper
+variants:
+  baseline: {}
+  step-matched: {steps: 6300}
+  PT-CMLM: {aux: cmlm, setup: pt}
+  PT-AE: {aux: ae, setup: pt}
+  MTL-CMLM: {aux: cmlm}
+  MTL-AE: {aux: ae}
+  MTL-CMLM-UD: {aux: cmlm, aux-words: "ud/{name}.conllu"}
+  MTL-AE-UD: {aux: ae, aux-words: "ud/{name}.conllu"}
+baseline: baseline
