@@ -50,7 +50,7 @@ def main() -> None:
         ]
     estimate, rules = re.findall(r"\d+\.\d%", summary)
     right, confidence = (sum(column) / len(guesses) for column in zip(*guesses))
-    print(f"{len(guesses)} gaps: {right:.1%} right, confidence {confidence:.1f}%; estimate {estimate}, rules {rules}; {seconds:.0f} s")
+    print(f"{len(guesses)} gaps: {right:.2%} right, confidence {confidence:.1f}%; estimate {estimate}, rules {rules}; {seconds:.0f} s")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,5 @@ variants:
   one member: {}
   no invented stems: {invent: 0}
   no decomposition: {decompose: false}
-  MTL-AE-UD: {aux: ae, aux-words: "ud/{name}.conllu", datasets: &ud [amh, bel, grc, heb, san, sme, tur]}
-  MTL-CMLM-UD: {aux: cmlm, aux-words: "ud/{name}.conllu", datasets: *ud}
+  MTL-AE-UD: {aux: ae, aux-words: "ud/{name}.conllu", datasets: [amh, bel, grc, heb, san, sme, tur]}
 baseline: one member

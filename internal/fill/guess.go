@@ -14,7 +14,7 @@ import (
 )
 
 // guesser answers from some attested cells. One model inflects the lemma, another reinflects the
-// lemma's attested forms, and each has half the vote; reliable analogies outrank both.
+// lemma's attested forms, to settle the first one's doubts; reliable analogies outrank both.
 type guesser struct {
 	Options
 	known    []paradigm.Cell
@@ -26,6 +26,8 @@ type guesser struct {
 const (
 	pairs   = 3000 // about how many rows the model of pairs trains on
 	sources = 6    // the most attested cells that it answers from
+	// share is its part of the vote. With half, it overruled more right answers than wrong ones.
+	share = 0.35
 )
 
 // train reports its progress as the stretch from one share to another.
@@ -88,8 +90,10 @@ func (g guesser) reinflect(ctx context.Context, guesses []paradigm.Guess) error 
 	for guesses := range slices.Chunk(guesses, 2048) { // which bounds memory
 		rows, counts := []data.Row(nil), make([]int, len(guesses))
 		for i, guess := range guesses {
-			queries := evidence.Queries(guess.Cell, sources, g.rng)
-			rows, counts[i] = append(rows, queries...), len(queries)
+			if (1-share)*guess.Confidence < share { // Otherwise no vote could change it.
+				queries := evidence.Queries(guess.Cell, sources, g.rng)
+				rows, counts[i] = append(rows, queries...), len(queries)
+			}
 		}
 		predictions, err := m.Predict(ctx, rows, model.Options{Beam: 1, Threads: 1})
 		if err != nil {
@@ -112,10 +116,10 @@ func vote(guess *paradigm.Guess, answers []model.Prediction) {
 	for _, answer := range answers {
 		total += answer.Candidates[0].Probability * answer.Candidates[0].Probability
 	}
-	support := map[string]float64{guess.Form: guess.Confidence / 2}
+	support := map[string]float64{guess.Form: (1 - share) * guess.Confidence}
 	for _, answer := range answers {
 		c := answer.Candidates[0]
-		support[c.Form] += c.Probability * (c.Probability * c.Probability / total) / 2
+		support[c.Form] += share * c.Probability * (c.Probability * c.Probability / total)
 	}
 	guess.Confidence = -1
 	for _, form := range slices.Sorted(maps.Keys(support)) {
