@@ -8,7 +8,7 @@ import (
 // shape are the settings that a finetuned model shares with the one that it starts from.
 var shape = []string{"arch", "width", "hidden", "layers", "heads", "ensemble", "phonology"}
 
-// InheritedLang, as a language, stands for the rules inside the model that is finetuned.
+// InheritedLang is the --lang that stands for the rules inside the model that is finetuned.
 const InheritedLang = "inherited"
 
 // Bequeath adds what finetuning this model implies to values for [Parse], where they are silent.
