@@ -55,8 +55,8 @@ func addViolins(chart *plot.Plot, violins [][]float64) {
 		ticks = append(ticks, plot.Tick{Value: x, Label: fmt.Sprint(len(values))})
 		values = slices.Sorted(slices.Values(values))
 		if outline := violin(x, values); outline != nil {
-			c := palette[variant%len(palette)]
-			chart.Add(&plotter.Polygon{XYs: []plotter.XYs{outline}, LineStyle: style, Color: color.NRGBA{c.R, c.G, c.B, 0x40}})
+			c, pale := palette[variant%len(palette)], func(v uint8) uint8 { return 0xff - (0xff-v)/4 }
+			chart.Add(&plotter.Polygon{XYs: []plotter.XYs{outline}, LineStyle: style, Color: color.RGBA{pale(c.R), pale(c.G), pale(c.B), 0xff}})
 		}
 		var points plotter.XYs
 		for _, y := range values {
