@@ -40,13 +40,13 @@ func setUpWords(flags *pflag.FlagSet) action {
 			return err
 		}
 		s.note(w.Notes...)
-		characters := strings.Split(strings.Join(w.Forms, ""), "")
-		summary := fmt.Sprintf("%d words, %d of them different, in %d different characters", len(w.Forms), len(tally(w.Forms)), len(tally(characters)))
+		tokens, characters := tally(w.Forms), tally(strings.Split(strings.Join(w.Forms, ""), ""))
+		summary := fmt.Sprintf("%d words, %d of them different, in %d different characters", len(w.Forms), len(tokens), len(characters))
 		list := func(out io.Writer) error { _, err := fmt.Fprintln(out, strings.Join(w.Forms, "\n")); return err }
 		if s.note(summary); *out == "" {
 			return list(s.Out)
 		}
-		counts := map[string]map[string]int{"tokens": tally(w.Forms), "upos": tally(w.UPOS), "characters": tally(characters)}
+		counts := map[string]map[string]int{"tokens": tokens, "upos": tally(w.UPOS), "characters": characters}
 		return writeNewFiles(*out, map[string]func(io.Writer) error{
 			"words.txt": list, "counts.json": func(out io.Writer) error { return record.EncodeJSON(out, counts) },
 		})

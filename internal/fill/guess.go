@@ -53,7 +53,10 @@ func (g guesser) guess(ctx context.Context, targets, others []paradigm.Cell) ([]
 		return nil, err
 	}
 	defer m.Free()
-	cells := slices.Concat(targets, others)
+	cells := targets
+	if !g.LemmasOnly {
+		cells = slices.Concat(targets, others)
+	}
 	predictions, err := m.Predict(ctx, paradigm.Rows(cells), model.Options{Threads: 1})
 	if err != nil {
 		return nil, err

@@ -109,16 +109,11 @@ func (fs *findings) repeats(all []place) {
 }
 
 func unordered(bundle string) string {
-	nodes, _ := tags.Parse(bundle)
-	return strings.Join(slices.Sorted(slices.Values(tags.Flatten(nodes))), ";")
+	return strings.Join(slices.Sorted(slices.Values(tags.Leaves(bundle))), ";")
 }
 
-func leaves(row *data.Row) (names []string) {
-	for _, bundle := range []string{row.SourceTags, row.Tags} {
-		nodes, _ := tags.Parse(bundle)
-		names = append(names, tags.Flatten(nodes)...)
-	}
-	return names
+func leaves(row *data.Row) []string {
+	return append(tags.Leaves(row.SourceTags), tags.Leaves(row.Tags)...)
 }
 
 // novelties reports each character and tag that training lacks, where a table first has it.

@@ -84,12 +84,13 @@ func (c *Config) Settings() []Setting {
 
 // Applies returns an error if the architecture, or another setting, leaves no use for this one.
 func (s Setting) Applies() error {
-	only, arch := strings.Fields(s.tag.Get("for")), s.config.Arch
-	if len(only) > 0 && !slices.Contains(only, arch) && (only[0] != "neural" || arch == Rules) {
+	if only, arch := s.tag.Get("for"), s.config.Arch; only != "" && only != arch && (only != "neural" || arch == Rules) {
 		return fmt.Errorf("--%s does not apply to --arch %s", s.Name, arch)
 	}
-	if other, excludes := s.config.Setting(s.tag.Get("unless")); excludes && !other.Value.IsZero() {
-		return fmt.Errorf("--%s does not apply with --%s", s.Name, other.Name)
+	if name := s.tag.Get("unless"); name != "" {
+		if other, _ := s.config.Setting(name); !other.Value.IsZero() {
+			return fmt.Errorf("--%s does not apply with --%s", s.Name, name)
+		}
 	}
 	for need := range strings.FieldsSeq(s.tag.Get("needs")) {
 		name, value, exact := strings.Cut(need, "=")

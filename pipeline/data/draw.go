@@ -63,9 +63,11 @@ func (t *Table) lemmas() (groups [][]int) {
 		}
 		return word
 	}
-	for _, row := range t.Rows {
-		if a, b := root(row.Lemma), root(row.Form); t.Layout.Has(SourceTags) && a != b && b != "" {
-			parent[b] = a
+	if t.Layout.Has(SourceTags) {
+		for _, row := range t.Rows {
+			if a, b := root(row.Lemma), root(row.Form); a != b && b != "" {
+				parent[b] = a
+			}
 		}
 	}
 	at := map[string]int{}

@@ -43,11 +43,11 @@ func ReadSheet(path string) (*Sheet, error) {
 	_, _ = f.ReadAt(start, 0) // Reading it all reports any fault.
 	s, input := &Sheet{Name: path, marked: string(start) == byteOrderMark}, io.Reader(f)
 	if IsWorkbook(path) {
-		if s.book, err = OpenWorkbook(path, f); err != nil {
+		if s.book, err = openWorkbook(path, f); err != nil {
 			return nil, err
 		}
 		var text []byte
-		s.sheet, text, s.Notes, err = FirstSheet(path, s.book)
+		s.sheet, text, s.Notes, err = firstSheet(path, s.book)
 		input = bytes.NewReader(text)
 		s.findMerged()
 	}

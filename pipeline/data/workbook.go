@@ -16,8 +16,8 @@ const MaxWorkbook = 256 << 20
 // IsWorkbook goes by a file's name.
 func IsWorkbook(name string) bool { return strings.EqualFold(filepath.Ext(name), ".xlsx") }
 
-// OpenWorkbook reads an XLSX file, which the caller closes.
-func OpenWorkbook(name string, r io.Reader) (*excelize.File, error) {
+// openWorkbook reads an XLSX file, which the caller closes.
+func openWorkbook(name string, r io.Reader) (*excelize.File, error) {
 	book, err := excelize.OpenReader(io.LimitReader(r, MaxWorkbook), excelize.Options{UnzipSizeLimit: MaxWorkbook})
 	if err != nil {
 		return nil, fmt.Errorf("%s: is not an XLSX workbook of at most %d MB: %w", name, MaxWorkbook>>20, err)
@@ -25,9 +25,9 @@ func OpenWorkbook(name string, r io.Reader) (*excelize.File, error) {
 	return book, nil
 }
 
-// FirstSheet returns the name of the first sheet that has any text, and that text with a line for
+// firstSheet returns the name of the first sheet that has any text, and that text with a line for
 // each row and tabs between cells. The notes name the other sheets that have some.
-func FirstSheet(name string, book *excelize.File) (sheet string, text []byte, notes []string, err error) {
+func firstSheet(name string, book *excelize.File) (sheet string, text []byte, notes []string, err error) {
 	for _, candidate := range book.GetSheetList() {
 		content, err := sheetText(book, candidate)
 		switch empty := err == nil && len(bytes.TrimSpace(content)) == 0; {
@@ -83,11 +83,11 @@ func tableLines(name string, r io.Reader) (*lines, []string, error) {
 	if !IsWorkbook(name) {
 		return newLines(name, r), nil, nil
 	}
-	book, err := OpenWorkbook(name, r)
+	book, err := openWorkbook(name, r)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer func() { _ = book.Close() }()
-	_, text, notes, err := FirstSheet(name, book)
+	_, text, notes, err := firstSheet(name, book)
 	return newLines(name, bytes.NewReader(text)), notes, err
 }

@@ -85,8 +85,7 @@ func Analyse(split string, train, gold *data.Table, predicted []string) Errors {
 	e, byTag, byCharacter := Errors{Split: split}, groups{}, groups{}
 	for i, row := range gold.Rows {
 		e.All.add(row, predicted[i])
-		bundle, _ := tags.Parse(row.Tags)
-		byTag.add(tags.Flatten(bundle), row, predicted[i])
+		byTag.add(tags.Leaves(row.Tags), row, predicted[i])
 		if unseen := slices.DeleteFunc(characters(row), func(c string) bool { return seen[c] }); len(unseen) > 0 {
 			e.Unseen.add(row, predicted[i])
 			byCharacter.add(unseen, row, predicted[i])

@@ -97,6 +97,12 @@ func Flatten(nodes []Node) []string {
 	return paths
 }
 
+// Leaves flattens a bundle that is known to parse.
+func Leaves(bundle string) []string {
+	nodes, _ := Parse(bundle)
+	return Flatten(nodes)
+}
+
 var glossPart = regexp.MustCompile(`\d+|[^\d\s.:;,()>/-]+`)
 
 // Gloss returns the parts of a personal gloss: 1sg.pst has 1, sg and pst.

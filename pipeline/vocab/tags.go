@@ -70,8 +70,7 @@ func (b *Bundles) each(f func(bundle, prefix string)) {
 func (b *Bundles) split(bundle string) []string {
 	switch {
 	case !b.Glosses:
-		nodes, _ := tags.Parse(bundle)
-		return tags.Flatten(nodes)
+		return tags.Leaves(bundle)
 	case b.Whole && bundle != "":
 		return append(arguments(bundle), "("+bundle+")")
 	}
