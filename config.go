@@ -17,18 +17,19 @@ type Config struct {
 	Arch   string // lattice, transformer, lstm, transducer, pointer or rules
 	Rows   int    // Train on this many rows, the same random draw for every seed; 0 for all.
 
-	Width    int // of embeddings, and of a transformer's layers
-	Hidden   int // the size of a transformer's feed-forward layers, or of the other models' LSTMs
-	Layers   int // in a transformer's encoder, and in its decoder
-	Heads    int // of a transformer's attention
-	Ensemble int // members, trained side by side and saved as one model
+	Design   string // of the lattice model: compact, or the larger and slower full; empty to follow from the data
+	Width    int    // of embeddings, and of a transformer's layers
+	Hidden   int    // the size of a transformer's feed-forward layers, or of the other models' LSTMs
+	Layers   int    // in a transformer's encoder, and in its decoder
+	Heads    int    // of a transformer's attention
+	Ensemble int    // members, trained side by side and saved as one model
 
 	Epochs         int     // passes over the training rows
 	Steps          int     // If above 0, train for this many updates in place of Epochs.
 	BatchSize      int     // rows in each update
 	Bucket         bool    // Fill each batch with rows of about the same length.
 	LearningRate   float64 // at its peak
-	Schedule       string  // the decay after warm-up: inverse-sqrt, cosine or plateau
+	Schedule       string  // the decay after warm-up: inverse-sqrt, cosine, trapezoid or plateau
 	Warmup         int     // updates over which the rate rises to its peak
 	WeightDecay    float64 // decoupled, as in AdamW
 	Beta2          float64 // Adam's decay of its mean squared gradient

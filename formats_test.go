@@ -1,6 +1,8 @@
 package flexion_test
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -21,10 +23,12 @@ import (
 // The files in testdata/format1 were saved by the first release, and must never be made again.
 const format1 = "testdata/format1"
 
-func TestFormat1ModelsGiveTheAnswersThatTheyGave(t *testing.T) {
-	for line := range strings.Lines(testenv.Read(t, format1, "answers.tsv")) {
+func TestFormat1ModelsGiveTheAnswersThatTheyGave(t *testing.T) { checkAnswers(t, format1) }
+
+func checkAnswers(t *testing.T, dir string) {
+	for line := range strings.Lines(testenv.Read(t, dir, "answers.tsv")) {
 		cells := strings.Split(strings.TrimSpace(line), "\t")
-		model, err := flexion.Load(filepath.Join(format1, cells[0]), "cpu")
+		model, err := flexion.Load(filepath.Join(dir, cells[0]), "cpu")
 		testenv.Must(t, err)
 		got, err := model.Predict(t.Context(), []flexion.Row{{Lemma: cells[1], Tags: cells[2]}}, flexion.PredictOptions{})
 		testenv.Must(t, err)
@@ -58,6 +62,43 @@ func TestAFormat1ExperimentIsReportedAndItsCheckpointResumed(t *testing.T) {
 	})
 	if err != nil || first != 4 {
 		t.Errorf("carried on in epoch %d: %v", first, err)
+	}
+}
+
+// The files in testdata/format2 were saved by the last release of that format, and must never be made again.
+const format2 = "testdata/format2"
+
+func TestFormat2ModelsGiveTheAnswersThatTheyGave(t *testing.T) { checkAnswers(t, format2) }
+
+func TestWorkBegunInFormat2EndsWithTheFullLattice(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Must(t, os.CopyFS(dir, os.DirFS(format2)))
+	folder := grid.Folder(filepath.Join(dir, "experiment"))
+	plan, err := grid.Load(filepath.Join(dir, "grid.yaml"), folder, grid.Options{})
+	if err != nil || folder.State(plan.Runs[0]) != grid.Done || plan.Runs[0].Config().Design != "full" {
+		t.Errorf("got %+v, %v", plan, err)
+	}
+
+	cfg, _ := flexion.NewConfig("", "")
+	cfg.Width, cfg.Hidden, cfg.Ensemble, cfg.Epochs, cfg.Precision = 8, 8, 1, 600, "fp32"
+	nouns := filepath.Join(dir, "nouns.tsv")
+	for _, want := range []int{83, 84} { // The second checkpoint is of the current format.
+		ctx, stop := context.WithCancel(t.Context())
+		first := 0
+		_, err = flexion.Train(ctx, flexion.TrainOptions{
+			Config: cfg, Train: nouns, Out: filepath.Join(dir, "unfinished"),
+			Progress: func(p flexion.Progress) { first = cmp.Or(first, p.Epoch); stop() },
+		})
+		if stop(); first != want {
+			t.Errorf("carried on in epoch %d, not %d: %v", first, want, err)
+		}
+	}
+
+	cfg, _ = flexion.NewConfig("", "")
+	cfg.Ensemble, cfg.Epochs = 2, 1
+	result, err := flexion.Train(t.Context(), flexion.TrainOptions{Config: cfg, Train: nouns, Init: format2 + "/lattice.safetensors", Out: t.TempDir()})
+	if err != nil || result.Config.Design != "full" {
+		t.Errorf("finetuning gave %+v, %v", result, err)
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 // Context is the scope and mode of a pass. With only a scope, it predicts: fp32, no dropout.
 type Context struct {
 	*torch.Scope
+	// Hasty lets a stepper ignore what is very unlikely, as a search for the best few outputs can.
+	Hasty    bool
 	training *training
 }
 
@@ -25,7 +27,7 @@ type training struct {
 func (t training) in(s *torch.Scope) *Context {
 	t.kept = s.Child()
 	t.joined = map[lstm]joinedLSTM{}
-	return &Context{s, &t}
+	return &Context{Scope: s, training: &t}
 }
 
 // Predicting returns a context that computes from the fp32 weights, without dropout.

@@ -7,10 +7,10 @@ import (
 	"github.com/flexion/flexion/torch"
 )
 
-// Lattice is an edit transducer trained on the sum over all edit paths, so it needs no aligner.
+// Lattice is an edit transducer trained on the sum over edit paths, so it needs no aligner.
 //
 // One pair of LSTMs reads the source and another LSTM the output so far. Neither depends on the
-// edits, so each runs once over a batch; their states meet in every cell of the source × target
+// edits, so each runs once over a batch; their states meet in the cells of the source × target
 // grid to choose an edit there.
 //
 // In a language that reduplicates, the grid holds the source twice, and a path may turn once from
@@ -25,6 +25,7 @@ type Lattice struct {
 	withinBank                       linear // only with banks
 
 	actions
+	latticeDesign
 	shown   []int // the symbol that stands for each in the input
 	dropout float64
 }
@@ -32,29 +33,30 @@ type Lattice struct {
 // NewLattice registers a lattice model.
 func NewLattice(ps *Params, cfg config.Config, v vocab.Inventory, alphabet edits.Alphabet) *Lattice {
 	width := cfg.Width
-	hidden := cfg.Hidden
 	half := cfg.Hidden / 2
+	design := designOf(cfg)
 	l := &Lattice{
-		symbol:     newSourceEmbedding(ps, "symbol", v, 0, width, 0.3),
-		tag:        newEmbedding(ps, "tag", v.Tags, width, 0.2),
-		rightward:  newLSTM(ps, "rightward", width, half),
-		leftward:   newLSTM(ps, "leftward", width, half),
-		prefix:     newLSTM(ps, "prefix", width, hidden),
-		fromSource: newDense(ps, "from_source", 2*half, half),
-		fromTags:   newDense(ps, "from_tags", width, half),
-		fromPrefix: newDense(ps, "from_prefix", hidden, 2*half),
-		actions:    newActions(alphabet, v.Symbols),
-		shown:      make([]int, v.Symbols),
-		dropout:    cfg.Dropout,
+		symbol:        newSourceEmbedding(ps, "symbol", v, 0, width, 0.3),
+		tag:           newEmbedding(ps, "tag", v.Tags, width, 0.2),
+		rightward:     newLSTM(ps, "rightward", width, half),
+		leftward:      newLSTM(ps, "leftward", width, half),
+		prefix:        newLSTM(ps, "prefix", width, design.prefixSize),
+		fromSource:    newDense(ps, "from_source", 2*half, design.cellSize),
+		fromTags:      newDense(ps, "from_tags", width, design.cellSize),
+		fromPrefix:    newDense(ps, "from_prefix", design.prefixSize, 2*design.cellSize),
+		actions:       newActions(alphabet, v.Symbols),
+		latticeDesign: design,
+		shown:         make([]int, v.Symbols),
+		dropout:       cfg.Dropout,
 	}
-	l.output = newDense(ps, "output", half, l.count())
+	l.output = newDense(ps, "output", l.cellSize, l.count())
 	l.output.weight.blocks = []int{l.plain, l.banks, l.banks}
 	l.output.bias.blocks = l.output.weight.blocks
 	if l.passes > 1 {
-		l.secondPass = newDense(ps, "second_pass", 2*half, half)
+		l.secondPass = newDense(ps, "second_pass", 2*half, l.cellSize)
 	}
 	if l.banked() {
-		l.withinBank = newDense(ps, "within_bank", half, l.banks*l.bankSize)
+		l.withinBank = newDense(ps, "within_bank", l.cellSize, l.banks*l.bankSize)
 	}
 	for symbol := range l.shown {
 		l.shown[symbol] = symbol
@@ -70,15 +72,19 @@ func (l *Lattice) show(symbol int) int { return l.shown[known(symbol, len(l.show
 
 // read embeds symbols [length, rows] from a table, and adds to each its row's tags [rows, width].
 func (l *Lattice) read(c *Context, table *torch.Tensor, symbols grid, tags *torch.Tensor) *torch.Tensor {
-	vectors := c.toWorking(c.Embedding(table, symbols.tensor(c)))
-	return c.dropout(c.Add(vectors, tags), l.dropout)
+	// No state that reads padding is used, and this finds its gradient faster than an embedding does.
+	vectors := c.IndexSelect(table, 0, c.Ints(symbols.cells, -1))
+	vectors = c.toWorking(c.Reshape(vectors, symbols.rows, symbols.width, -1))
+	return c.dropout(c.Add(vectors, tags), l.inputDropout)
 }
 
 // latticeSource is what a lattice model computes once for each input.
 type latticeSource struct {
-	states *torch.Tensor // [rows, places, hidden/2]: each place's share of a cell
-	legal  *torch.Tensor // [rows, places, actions]: what is added to the logits there
+	states *torch.Tensor // [passes·positions·rows, cell size]: each place's share of a cell
 	tags   *torch.Tensor // [rows, width]
+	legal  *torch.Tensor // what [actions.legality] returns
+
+	rows, positions int
 }
 
 // encode reads the sources, whose last position is their end. show gives the input symbols of each row.
@@ -92,7 +98,6 @@ func (l *Lattice) encode(c *Context, batch []vocab.Example, show func(row, symbo
 	}
 	symbols := newGrid(positions, rows)
 	reversed := newGrid(positions, rows) // for the leftward LSTM, so that padding never comes first
-	situations := newGrid(rows, l.passes*positions)
 	tagIDs := newGrid(rows, mostTags)
 	lengths := make([]int, rows)
 	for r, e := range batch {
@@ -100,16 +105,12 @@ func (l *Lattice) encode(c *Context, batch []vocab.Example, show func(row, symbo
 		end := len(e.Source)
 		lengths[r] = end + 1
 		for i := range end + 1 {
-			symbol, atEnd := vocab.End, 1
+			symbol := vocab.End
 			if i < end {
 				symbol = show(r, e.Source[i])
-				atEnd = 0
 			}
 			symbols.row(i)[r] = symbol
 			reversed.row(end - i)[r] = symbol
-			for pass := range l.passes {
-				situations.row(r)[pass*positions+i] = 2*pass + atEnd
-			}
 		}
 	}
 	tags := c.toWorking(c.Sum(l.tag.forward(c, tagIDs.tensor(c)), 1))
@@ -117,61 +118,60 @@ func (l *Lattice) encode(c *Context, batch []vocab.Example, show func(row, symbo
 	table := l.symbol.vectors(c)
 	right := l.rightward.forward(c, l.read(c, table, symbols, tags)) // [positions, rows, hidden/2]
 	left := mirror(c, l.leftward.forward(c, l.read(c, table, reversed, tags)), lengths)
-	both := c.dropout(c.Cat(2, right, left), l.dropout)
+	both := c.dropout(c.Cat(2, right, left), l.stateDropout)
 	states := c.Add(l.fromSource.forward(c, both), l.fromTags.forward(c, tags))
 	if l.passes > 1 {
 		states = c.Cat(0, states, c.Add(states, l.secondPass.forward(c, both)))
 	}
-	return latticeSource{
-		states: c.Contiguous(c.Transpose(states, 0, 1)),
-		legal:  c.Embedding(l.legality(c), situations.tensor(c)),
-		tags:   tags,
-	}
+	return latticeSource{states: c.Reshape(states, -1, l.cellSize), tags: tags, legal: l.legality(c), rows: rows, positions: positions}
 }
 
-// cells joins the source with the output so far: [rows, length, places, hidden/2].
-//
-// previous [length, rows] holds the output symbols that the prefix LSTM reads: in decoding, one
-// step on from state. The prefix scales the source's state as well as shifting it, so that it can
-// choose what to look at.
-func (l *Lattice) cells(c *Context, source latticeSource, previous grid, state []*torch.Tensor) *torch.Tensor {
-	prefix := l.read(c, c.weight(l.symbol.table), previous, source.tags)
-	if state == nil {
-		prefix = c.dropout(l.prefix.forward(c, prefix), l.dropout)
-	} else {
-		prefix = c.Unsqueeze(l.prefix.step(c, state, nil, c.Reshape(prefix, previous.width, -1)), 0)
-	}
-	prefix = c.Contiguous(c.Transpose(l.fromPrefix.forward(c, prefix), 0, 1))
-	prefix = c.Unsqueeze(prefix, 2) // [rows, length, 1, hidden]
-	half := l.prefix.hidden / 2
-	shift := c.Narrow(prefix, 3, 0, half)
-	gain := c.Shift(c.Narrow(prefix, 3, half, half), 1)
-	return c.ReLUInPlace(c.AddMul(shift, gain, c.Unsqueeze(source.states, 1)))
+// latticePrefix is the share that the output so far has in a cell. It scales the source's state as
+// well as shifting it, so that it can choose what to look at.
+type latticePrefix struct{ shift, gain *torch.Tensor } // [prefixes, cell size]
+
+// project takes the prefix LSTM's states [prefixes, its size].
+func (l *Lattice) project(c *Context, states *torch.Tensor) latticePrefix {
+	halves := c.Chunk(l.fromPrefix.forward(c, states), 2)
+	return latticePrefix{shift: c.Contiguous(halves[0]), gain: c.Shift(halves[1], 1)}
 }
 
-// logits scores the actions in each cell: [rows, length, places, actions]. With two passes it also
-// scores the positions to land on, [rows, length, positions], for sources of the given lengths.
-func (l *Lattice) logits(c *Context, source latticeSource, cells *torch.Tensor, lengths []int) (actions, landings *torch.Tensor) {
-	raw := l.output.forward(c, cells)
-	actions = c.To(c.Add(raw, c.Unsqueeze(source.legal, 1)), torch.Float32)
-	if l.passes == 1 {
-		return actions, nil
-	}
-	positions := cells.Shape()[2] / l.passes
-	outside := make([]float32, len(lengths)*positions)
-	for r, length := range lengths {
-		for i := length; i < positions; i++ {
-			outside[r*positions+i] = blocked
-		}
-	}
-	landings = c.To(turns(c, raw, 1), torch.Float32)
-	return actions, c.Add(landings, c.Floats(outside, len(lengths), 1, positions))
+// meetings list some cells by what meets in each.
+type meetings struct {
+	prefixes   []int // rows of a [latticePrefix]
+	places     []int // rows of a source's states
+	situations []int // rows of its legality
 }
 
-// turns picks the turn action in one of two passes: [rows, length, positions].
-func turns(c *Context, scores *torch.Tensor, pass int) *torch.Tensor {
-	shape := scores.Shape()
-	positions := shape[2] / 2
-	inPass := c.Narrow(scores, 2, pass*positions, positions)
-	return c.Reshape(c.Narrow(inPass, 3, turnAction, 1), shape[0], shape[1], positions)
+func newMeetings(room int) *meetings {
+	return &meetings{make([]int, 0, room), make([]int, 0, room), make([]int, 0, room)}
+}
+
+// add lists the cell where a prefix meets position i of a pass over an input, whose source ends at end.
+func (m *meetings) add(source latticeSource, prefix, input, pass, i, end int) {
+	situation := 2 * pass
+	if i == end {
+		situation++
+	}
+	m.prefixes = append(m.prefixes, prefix)
+	m.places = append(m.places, (pass*source.positions+i)*source.rows+input)
+	m.situations = append(m.situations, situation)
+}
+
+// latticeCells hold a row for each of some cells.
+type latticeCells struct {
+	states *torch.Tensor
+	raw    *torch.Tensor // the actions' logits
+	logits *torch.Tensor // the same in fp32, with the illegal actions blocked
+}
+
+// meet scores the actions in some cells.
+func (l *Lattice) meet(c *Context, source latticeSource, prefix latticePrefix, m *meetings) latticeCells {
+	prefixes := c.Ints(m.prefixes, -1)
+	shift := c.IndexSelect(prefix.shift, 0, prefixes)
+	gain := c.IndexSelect(prefix.gain, 0, prefixes)
+	states := c.ReLUInPlace(c.AddMul(shift, gain, c.IndexSelect(source.states, 0, c.Ints(m.places, -1))))
+	raw := l.output.forward(c, states)
+	logits := c.Add(raw, c.IndexSelect(source.legal, 0, c.Ints(m.situations, -1)))
+	return latticeCells{states, raw, c.To(logits, torch.Float32)}
 }

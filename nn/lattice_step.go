@@ -1,8 +1,6 @@
 package nn
 
 import (
-	"slices"
-
 	"github.com/flexion/flexion/pipeline/edits"
 	"github.com/flexion/flexion/pipeline/search"
 	"github.com/flexion/flexion/pipeline/vocab"
@@ -17,34 +15,35 @@ type latticeStepper struct {
 	batch   []vocab.Example
 	symbols int // in the vocabulary, with the batch's unseen ones
 
-	memory memory          // what encode returned
-	state  []*torch.Tensor // of the prefix LSTM
+	encoded latticeSource
+	state   []*torch.Tensor // of the prefix LSTM
+	inputs  []int           // of each row
 
 	positions  int         // in a pass
 	places     int         // in all passes
 	negligible float64     // a row is taken not to be at a place that is less likely
 	at         []float64   // [rows, places]: the probability of passing there before the next symbol
-	chances    []float32   // [rows, places, actions]
+	chances    [][]float32 // [rows, places]: each action's probability; nil where the row is not
 	inBank     [][]float32 // [rows, places]: with banks, each written symbol's probability in its own
 }
 
 // Start implements [Network].
 func (l *Lattice) Start(c *Context, batch []vocab.Example) search.Stepper {
 	source := l.encode(c, batch, func(_, symbol int) int { return l.show(symbol) })
-	zero := c.Zeros(torch.Float32, len(batch), l.prefix.hidden)
-	places := source.states.Shape()[1]
+	zero := c.Zeros(torch.Float32, len(batch), l.prefixSize)
 	s := &latticeStepper{
 		Lattice:    l,
 		c:          c,
 		batch:      batch,
 		symbols:    symbolsIn(batch, len(l.shown)),
-		memory:     newMemory(len(batch), source.states, source.legal, source.tags),
+		encoded:    source,
 		state:      []*torch.Tensor{zero, zero},
-		positions:  places / l.passes,
-		places:     places,
+		inputs:     newMemory(len(batch)).inputs,
+		positions:  source.positions,
+		places:     l.passes * source.positions,
 		negligible: 1e-12,
 	}
-	if l.banked() { // Each place that counts costs a pass over the whole alphabet.
+	if c.Hasty || l.banked() { // With banks, each place that counts costs a pass over the whole alphabet.
 		s.negligible = 1e-4
 	}
 	return s
@@ -52,36 +51,18 @@ func (l *Lattice) Start(c *Context, batch []vocab.Example) search.Stepper {
 
 // Step implements [search.Stepper].
 func (s *latticeStepper) Step(parents, symbols []int) []float32 {
-	c, rows := s.c, len(parents)
+	rows := len(parents)
 	at := make([]float64, rows*s.places)
-	previous := newGrid(1, rows)
+	inputs := make([]int, rows)
 	for row, parent := range parents {
 		s.arrive(at[row*s.places:][:s.places], parent, symbols[row])
-		previous.cells[row] = s.show(symbols[row])
+		inputs[row] = s.inputs[parent]
 	}
 	s.at = at
+	s.inputs = inputs
 
-	c.Sweep(slices.Concat(s.memory.tensors, s.state)...)
-	s.memory.follow(c, parents)
-	reorder(c, parents, s.state)
-	source := latticeSource{states: s.memory.tensors[0], legal: s.memory.tensors[1], tags: s.memory.tensors[2]}
-	lengths := make([]int, rows)
-	for row := range lengths {
-		lengths[row] = len(s.source(row))
-	}
-	cells := s.cells(c, source, previous, s.state)
-	actions, landingLogits := s.logits(c, source, cells, lengths)
-	s.chances = c.Peek(c.Softmax(actions))
-	var landings []float32
-	if landingLogits != nil {
-		landings = c.Peek(c.Softmax(landingLogits))
-	}
-	for row := range rows {
-		s.moveSilently(row, landings)
-	}
-	if s.banked() {
-		s.openBanks(cells)
-	}
+	s.c.Sweep(s.encoded.states, s.encoded.tags, s.encoded.legal, s.state[0], s.state[1])
+	s.spread(s.readPrevious(parents, symbols))
 
 	next := make([]float32, rows*s.symbols)
 	written := make([]float32, len(s.written))
@@ -91,10 +72,20 @@ func (s *latticeStepper) Step(parents, symbols []int) []float32 {
 	return next
 }
 
-func (s *latticeStepper) source(row int) []int { return s.batch[s.memory.inputs[row]].Source }
+// readPrevious takes the prefix LSTM one step on.
+func (s *latticeStepper) readPrevious(parents, symbols []int) latticePrefix {
+	c := s.c
+	shown := make([]int, len(symbols))
+	for row, symbol := range symbols {
+		shown[row] = s.show(symbol)
+	}
+	reorder(c, parents, s.state)
+	vectors := c.IndexSelect(c.weight(s.symbol.table), 0, c.Ints(shown, -1))
+	c.Accumulate(vectors, c.IndexSelect(s.encoded.tags, 0, c.Ints(s.inputs, -1)))
+	return s.project(c, s.prefix.step(c, s.state, nil, vectors))
+}
 
-// chance returns the probability of each action at a place, which is counted over all rows.
-func (s *latticeStepper) chance(place int) []float32 { return s.chances[place*s.count():][:s.count()] }
+func (s *latticeStepper) source(row int) []int { return s.batch[s.inputs[row]].Source }
 
 // share returns a written symbol's probability within its bank.
 func (s *latticeStepper) share(place, k int) float64 {
@@ -119,7 +110,11 @@ func (s *latticeStepper) arrive(at []float64, parent, symbol int) {
 	for first := 0; first < s.places; first += s.positions {
 		for i := range len(source) + 1 {
 			place := parent*s.places + first + i
-			from, chance := s.at[place], s.chance(place)
+			from, chance := s.at[place], s.chances[place]
+			if chance == nil {
+				total += at[first+i]
+				continue
+			}
 			if k >= 0 {
 				at[first+i] += from * float64(chance[s.insert(k/s.bankSize)]) * s.share(place, k)
 			}
@@ -141,46 +136,6 @@ func (s *latticeStepper) arrive(at []float64, parent, symbol int) {
 	}
 }
 
-// moveSilently follows the moves that write nothing: a row's deletions, and its turn to the second pass.
-func (s *latticeStepper) moveSilently(row int, landings []float32) {
-	end := len(s.source(row))
-	turned := 0.0
-	for pass := range s.passes {
-		for i := range end + 1 {
-			place := row*s.places + pass*s.positions + i
-			if pass > 0 {
-				s.at[place] += turned * float64(landings[row*s.positions+i])
-			}
-			if s.at[place] < s.negligible {
-				continue
-			}
-			if i < end {
-				s.at[place+1] += s.at[place] * float64(s.chance(place)[deleteAction])
-			}
-			if pass+1 < s.passes {
-				turned += s.at[place] * float64(s.chance(place)[turnAction])
-			}
-		}
-	}
-}
-
-// openBanks scores all written symbols at the places where the rows may be.
-func (s *latticeStepper) openBanks(cells *torch.Tensor) {
-	c := s.c
-	var likely []int
-	for place, at := range s.at {
-		if at >= s.negligible {
-			likely = append(likely, place)
-		}
-	}
-	states := c.IndexSelect(c.Reshape(cells, len(s.at), -1), 0, c.Ints(likely, -1))
-	shares := c.Peek(c.Softmax(c.Reshape(s.withinBank.forward(c, states), -1, s.bankSize)))
-	s.inBank = make([][]float32, len(s.at))
-	for n, place := range likely {
-		s.inBank[place] = shares[n*s.banks*s.bankSize:][:len(s.written)]
-	}
-}
-
 // write adds up the probability of each next symbol of a row. written is scratch space.
 func (s *latticeStepper) write(row int, next, written []float32) {
 	source := s.source(row)
@@ -191,7 +146,7 @@ func (s *latticeStepper) write(row int, next, written []float32) {
 			if s.at[place] < s.negligible {
 				continue
 			}
-			here, chance := float32(s.at[place]), s.chance(place)
+			here, chance := float32(s.at[place]), s.chances[place]
 			next[vocab.End] += here * chance[endAction]
 			same := -1
 			if i < len(source) {
@@ -209,7 +164,7 @@ func (s *latticeStepper) write(row int, next, written []float32) {
 // addWritten adds the insertions and substitutions at a place. Only a copy replaces a symbol by
 // itself, so the written symbol numbered same has no substitution.
 func (s *latticeStepper) addWritten(written []float32, place, same int) {
-	here, chance := float32(s.at[place]), s.chance(place)
+	here, chance := float32(s.at[place]), s.chances[place]
 	inserts := chance[s.insert(0):][:s.banks]
 	substitutes := chance[s.substitute(0):][:s.banks]
 	if !s.banked() {

@@ -94,3 +94,21 @@ func TestALargeAlphabetCostsNoLargeGrid(t *testing.T) {
 		t.Errorf("a cell has %d actions, and a long word counts as %d tokens", m.count(), m.Hints().Extra(long))
 	}
 }
+
+func TestABandScoresFewerCellsAndPaths(t *testing.T) {
+	ps := new(Params)
+	m := tinyLattice(ps, false, false)
+	train(t, ps, nil, torch.Float32, func(c *Context, _ *Optimizer) {
+		whole, wholeLoss := len(m.cellsOf(sample)), c.Item(m.Loss(c, sample))
+		m.band = 1
+		if banded, loss := len(m.cellsOf(sample)), c.Item(m.Loss(c, sample)); banded >= whole || loss <= wholeLoss || math.IsInf(loss, 0) {
+			t.Errorf("%d cells lose %v, and all %d lose %v", banded, loss, whole, wholeLoss)
+		}
+	})
+	t.Run("gradient", func(t *testing.T) {
+		ps := new(Params)
+		m := tinyLattice(ps, false, true)
+		m.band = 1
+		checkGradient(t, ps, m)
+	})
+}

@@ -14,6 +14,9 @@ func Rate(cfg config.Config, step, total int) float64 {
 		return cfg.LearningRate * t / warmup
 	case cfg.Schedule == "cosine":
 		return cfg.LearningRate * (1 + math.Cos(math.Pi*(t-warmup)/(float64(total+1)-warmup))) / 2
+	case cfg.Schedule == "trapezoid":
+		const falling = 0.6 // of the updates
+		return cfg.LearningRate * min(1, (float64(total+1)-t)/(falling*float64(total)))
 	case cfg.Schedule == "plateau":
 		return cfg.LearningRate
 	default:

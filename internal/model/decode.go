@@ -28,14 +28,14 @@ func (b *batch) search(options search.Options) [][]search.Hypothesis {
 	for i, q := range b.queries {
 		limits[i] = b.Vocab.Limit(q)
 	}
-	found := search.Pooled(b.ctx, b.directions(len(b.Vocab.Marks) > 0), limits, options)
+	found := search.Pooled(b.ctx, b.directions(len(b.Vocab.Marks) > 0, options.Margin > 0), limits, options)
 	for i := range found {
 		if len(found[i]) > 0 || b.ctx.Err() != nil {
 			continue
 		}
 		// The model is sure of a spelling that the language does not have, and has nothing else to offer.
 		alone := &batch{b.Model, b.ctx, b.scope, b.queries[i : i+1]}
-		found[i] = search.Pooled(b.ctx, alone.directions(false), limits[i:i+1], options)[0]
+		found[i] = search.Pooled(b.ctx, alone.directions(false, false), limits[i:i+1], options)[0]
 		if len(found[i]) == 0 && b.ctx.Err() == nil {
 			panic(torch.Error("the model's weights are not finite"))
 		}
@@ -44,13 +44,13 @@ func (b *batch) search(options search.Options) [][]search.Hypothesis {
 }
 
 // directions groups the members by the end that they write from. Those of a group average their probabilities.
-func (b *batch) directions(checkMarks bool) (directions []search.Direction) {
+func (b *batch) directions(checkMarks, hasty bool) (directions []search.Direction) {
 	for _, leftward := range []bool{false, true} {
 		members := slices.DeleteFunc(slices.Clone(b.Members), func(member *Member) bool { return member.Leftward != leftward })
 		if len(members) == 0 {
 			continue
 		}
-		d := b.direction(members)
+		d := b.direction(members, hasty)
 		if checkMarks {
 			d.Allowed = b.wellSpelt(leftward)
 		}
@@ -59,7 +59,7 @@ func (b *batch) directions(checkMarks bool) (directions []search.Direction) {
 	return directions
 }
 
-func (b *batch) direction(members []*Member) search.Direction {
+func (b *batch) direction(members []*Member, hasty bool) search.Direction {
 	inputs := make([]vocab.Example, len(b.queries))
 	for i, q := range b.queries {
 		inputs[i] = q.Example
@@ -78,7 +78,9 @@ func (b *batch) direction(members []*Member) search.Direction {
 		}
 		var ensemble search.Mean
 		for _, member := range members {
-			ensemble = append(ensemble, member.Start(nn.Predicting(b.scope.Child()), chosen))
+			c := nn.Predicting(b.scope.Child())
+			c.Hasty = hasty
+			ensemble = append(ensemble, member.Start(c, chosen))
 		}
 		return ensemble
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/internal/saved"
 	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/evidence"
 	"github.com/flexion/flexion/pipeline/search"
@@ -22,6 +24,24 @@ type Evidence struct {
 
 	Lexicon *evidence.Lexicon `json:"-"`
 }
+
+// ReadEvidence returns what a model's file holds, with no lexicon yet. It needs no libtorch.
+func ReadEvidence(file *saved.Model) (*Evidence, error) {
+	if !file.Config.Evidence {
+		return nil, ErrNoWords
+	}
+	e := new(Evidence)
+	if err := file.Part(evidenceKey, e); err != nil {
+		return nil, err
+	}
+	if !e.isSound() {
+		return nil, saved.Unusable(file.Path, saved.ErrMismatch)
+	}
+	return e, nil
+}
+
+// ErrNoWords is the fault of a model without evidence, where its words are needed.
+var ErrNoWords = fault.Model.Errorf("the model holds no words; give one that fill saved, or one trained with %v", fault.Option("evidence"))
 
 // isSound reports whether a file's evidence can be indexed.
 func (e *Evidence) isSound() bool {

@@ -62,12 +62,10 @@ func Open(file *saved.Model, device string) (*Model, error) {
 		}
 	}
 	if m.Config.Evidence {
-		m.Evidence = new(Evidence)
-		if err := file.Part(evidenceKey, m.Evidence); err != nil {
+		var err error
+		m.Evidence, err = ReadEvidence(file)
+		if err != nil {
 			return nil, err
-		}
-		if !m.Evidence.isSound() {
-			return nil, saved.Unusable(file.Path, saved.ErrMismatch)
 		}
 		m.Evidence.Lexicon = m.Index(m.Evidence.Words)
 	}

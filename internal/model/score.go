@@ -60,7 +60,7 @@ func (b *batch) score(inputs []int, forms []string) []float64 {
 	if len(targets) == 0 {
 		return scores
 	}
-	for k, score := range search.Score(b.ctx, b.directions(false), targets) {
+	for k, score := range search.Score(b.ctx, b.directions(false, false), targets) {
 		scores[writable[k]] = score
 	}
 	return scores

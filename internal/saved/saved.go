@@ -21,7 +21,7 @@ import (
 
 // Format is the version of model files, checkpoints, results and experiment folders. All earlier
 // ones are read too.
-const Format = 2
+const Format = 3
 
 const formatKey = "flexion_format"
 
@@ -130,6 +130,9 @@ func ReadModel(path string) (*Model, error) {
 	}
 	if file.Format == 1 {
 		m.Vocabulary.MarkAsFormat1()
+	}
+	if file.Format < 3 {
+		m.Config = m.Config.AsBeforeFormat3()
 	}
 	if err := cmp.Or(m.Config.Check(), m.Vocabulary.Check()); err != nil {
 		return nil, Unusable(file.Path, err)

@@ -29,6 +29,8 @@ type state struct {
 	Seconds           float64         `json:"seconds"`           // spent on the epoch under way
 	Trained           bool            `json:"trained,omitempty"` // Only scoring is left, and the optimisers are gone.
 	Format1           bool            `json:"format1,omitempty"` // It was begun in format 1, and ends as it would have then.
+	// FullByDefault says that it was begun before format 3, when the full lattice model was the default.
+	FullByDefault bool `json:"full_by_default,omitempty"`
 }
 
 type memberState struct {
@@ -62,6 +64,7 @@ func readCheckpoint(path string) (*checkpoint, error) {
 	c := &checkpoint{File: file}
 	err = file.Part(record.StateKey, &c.state)
 	c.state.Format1 = c.state.Format1 || file.Format == 1
+	c.state.FullByDefault = c.state.FullByDefault || file.Format < 3
 	return c, err
 }
 
@@ -79,17 +82,21 @@ func (r *run) findCheckpoint() (*checkpoint, error) {
 	if err != nil {
 		return nil, fault.Occupied.Errorf("%w; delete it, or choose another %v", err, outOption)
 	}
-	in := r.inputs
+	in, cfg := r.inputs, r.Config
+	if found.state.FullByDefault {
+		cfg = cfg.AsBeforeFormat3()
+	}
 	if found.state.Format1 {
 		in, err = inputs.Read(r.Data, r.Config, in.Base, true)
 		if err != nil {
 			return nil, err
 		}
 	}
-	changed, differ := found.state.Identity.Differences(r.identity(in))
+	changed, differ := found.state.Identity.Differences(identityOf(cfg, in))
 	switch {
 	case !differ: // Resuming this very run replaces nothing, so Overwrite does not forgo it.
 		r.inputs = in
+		r.Config = cfg
 		return found, nil
 	case r.Overwrite:
 		return nil, nil

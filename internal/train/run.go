@@ -26,6 +26,8 @@ type Options struct {
 
 	Note     func(fault.Note) // may be nil
 	Progress func(Progress)   // may be nil
+	// Advance, if set, is told the share of the updates that are made, many times in a long epoch.
+	Advance func(share float64)
 }
 
 func (o Options) tell(notes ...fault.Note) {
@@ -101,7 +103,7 @@ func (r *run) prepare() error {
 	if err != nil {
 		return err
 	}
-	identity := r.identity(r.inputs)
+	identity := identityOf(r.Config, r.inputs)
 	r.Config = r.Config.Fit(r.inputs.Size(r.Config))
 	if r.Config.Rows > 0 {
 		if err := r.inputs.Train.DrawRows(r.Config.Rows, dataset.DefaultSeed); err != nil {
@@ -138,9 +140,9 @@ func (r *run) prepare() error {
 	return r.trainer.resume(resumed)
 }
 
-// identity leaves out the test file, which has no effect on the weights.
-func (r *run) identity(in *inputs.Inputs) config.Identity {
-	identity := in.Identity(r.Config)
+// identityOf leaves out the test file, which has no effect on the weights.
+func identityOf(cfg config.Config, in *inputs.Inputs) config.Identity {
+	identity := in.Identity(cfg)
 	delete(identity, dataset.TestFile)
 	return identity
 }

@@ -91,6 +91,10 @@ func (t *trainer) trainMembers(ctx context.Context, stage config.Stage, epoch in
 				if err := t.trainStretch(ctx, member, stage, stretch); err != nil {
 					return err
 				}
+				if member == 0 && t.Advance != nil {
+					last := t.stages[len(t.stages)-1]
+					t.Advance(float64(stage.StepsBefore+t.state.Members[0].Step) / float64(last.StepsBefore+last.Steps))
+				}
 			}
 			return nil
 		})

@@ -14,18 +14,19 @@ type Config struct {
 	Arch   string `json:"arch" help:"the architecture"`
 	Rows   int    `json:"rows,omitempty" range:"0 1e9" help:"train on this many rows, the same random draw for every seed; 0 for all"`
 
-	Width    int `json:"width,omitempty" for:"networks" range:"4 4096" help:"size of embeddings, and of a transformer's layers"`
-	Hidden   int `json:"hidden,omitempty" for:"networks" range:"4 16384" help:"size of a transformer's feed-forward layers, or of the other models' LSTMs"`
-	Layers   int `json:"layers,omitempty" for:"own" range:"1 48" help:"layers in the encoder, and in the decoder"`
-	Heads    int `json:"heads,omitempty" for:"own" range:"1 64" help:"attention heads"`
-	Ensemble int `json:"ensemble,omitempty" for:"networks" range:"1 64" help:"members, trained side by side and saved as one model"`
+	Design   string `json:"design,omitempty" for:"own" oneof:"compact full" help:"the lattice model's: compact, or the larger and slower full (default: full above 4,000 rows, unless with --evidence)"`
+	Width    int    `json:"width,omitempty" for:"networks" range:"4 4096" help:"size of embeddings, and of a transformer's layers"`
+	Hidden   int    `json:"hidden,omitempty" for:"networks" range:"4 16384" help:"size of a transformer's feed-forward layers, or of the other models' LSTMs"`
+	Layers   int    `json:"layers,omitempty" for:"own" range:"1 48" help:"layers in the encoder, and in the decoder"`
+	Heads    int    `json:"heads,omitempty" for:"own" range:"1 64" help:"attention heads"`
+	Ensemble int    `json:"ensemble,omitempty" for:"networks" range:"1 64" help:"members, trained side by side and saved as one model"`
 
 	Epochs         int     `json:"epochs,omitempty" for:"networks" range:"1 1000000" help:"passes over the training rows"`
 	Steps          int     `json:"steps,omitempty" for:"networks" range:"0 1e9" help:"updates to train for, in place of --epochs"`
 	BatchSize      int     `json:"batch-size,omitempty" for:"networks" range:"1 1000000" help:"rows in each update"`
 	Bucket         bool    `json:"bucket" for:"networks" help:"fill each batch with rows of about the same length"`
 	LearningRate   float64 `json:"learning-rate,omitempty" for:"networks" range:"1e-9 10" help:"peak learning rate"`
-	Schedule       string  `json:"schedule,omitempty" for:"networks" oneof:"inverse-sqrt cosine plateau" help:"decay after warm-up: inverse-sqrt, cosine, or plateau (by 0.82 after seven dev scores with no gain)"`
+	Schedule       string  `json:"schedule,omitempty" for:"networks" oneof:"inverse-sqrt cosine trapezoid plateau" help:"decay after warm-up: inverse-sqrt, cosine, trapezoid (level, then a straight fall), or plateau (by 0.82 after seven dev scores with no gain)"`
 	Warmup         int     `json:"warmup" for:"networks" range:"0 1e9" help:"updates over which the rate rises to its peak"`
 	WeightDecay    float64 `json:"weight-decay" for:"networks" range:"0 10" help:"decoupled weight decay"`
 	Beta2          float64 `json:"beta2,omitempty" for:"networks" range:"0 0.99999" help:"Adam's decay of its mean squared gradient"`
@@ -64,6 +65,12 @@ const (
 	Masking      = "cmlm"
 	MultiTask    = "mtl"
 	Pretraining  = "pt"
+)
+
+// The designs of the lattice model. Before format 3 there was only the full one.
+const (
+	Compact = "compact"
+	Full    = "full"
 )
 
 // The phonological methods.

@@ -28,6 +28,9 @@ func (c Config) Fit(size Size) Config {
 	FitCount(&c.PretrainEpochs, float64(c.Epochs))
 	last := c.inflectionStage(size)
 	c.Epochs = last.Epochs
+	if c.Schedule == "trapezoid" {
+		FitCount(&c.Warmup, float64(last.Steps)/30)
+	}
 	FitCount(&c.Warmup, float64(last.Steps)/10)
 	return c
 }
@@ -47,4 +50,12 @@ func (c Config) Fitted() bool {
 		}
 	}
 	return true
+}
+
+// AsBeforeFormat3 gives a lattice model that names no design the only one that there was then.
+func (c Config) AsBeforeFormat3() Config {
+	if s, _ := c.Setting("design"); s.Applies() == nil && c.Design == "" {
+		c.Design = Full
+	}
+	return c
 }

@@ -24,6 +24,9 @@ func (c Config) Identity() Identity {
 			id["--"+s.Name] = fmt.Sprint(s.Value)
 		}
 	}
+	if c.Design == Full { // Runs had it before it had a name.
+		delete(id, "--design")
+	}
 	return id
 }
 

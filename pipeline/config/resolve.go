@@ -7,7 +7,7 @@ import (
 )
 
 // shape lists the settings that a finetuned model shares with the one that it starts from.
-var shape = []string{"arch", "width", "hidden", "layers", "heads", "ensemble", "phonology", "evidence"}
+var shape = []string{"arch", "design", "width", "hidden", "layers", "heads", "ensemble", "phonology", "evidence"}
 
 // Resolve works out a run's settings. From the lowest rank to the highest, they come from the
 // recipe of the architecture or preset, from the base model that is finetuned, if there is one, and
@@ -69,7 +69,7 @@ func (c Config) Complete(base *Config) (Config, error) {
 	}
 	for _, name := range shape {
 		ours, theirs := c.value(name), base.value(name)
-		if ours.CanInt() && ours.Int() == Auto {
+		if ours.CanInt() && ours.Int() == Auto || name == "design" && ours.IsZero() {
 			ours.Set(theirs)
 		}
 		if !ours.Equal(theirs) {

@@ -14,23 +14,21 @@ import (
 )
 
 // enumerate walks every path from a cell, and sums their probabilities.
-func enumerate(g Grid, pass, i, j int) (sum float64) {
-	p := func(pass, i, move int) float64 {
-		return math.Exp(float64(g.Scores[g.cell(pass, i, j)*Moves(g.Passes)+move]))
-	}
-	if i == g.Source && j == g.Target {
+func enumerate(g *Grid, pass, i, j int) (sum float64) {
+	p := func(pass, i, move int) float64 { return math.Exp(float64(g.Moves(pass, i, j)[move])) }
+	if i == g.source && j == g.target {
 		sum += p(pass, i, Insert)
 	}
-	if j < g.Target {
+	if j < g.target {
 		sum += p(pass, i, Insert) * enumerate(g, pass, i, j+1)
 	}
-	if i < g.Source {
+	if i < g.source {
 		sum += p(pass, i, Delete) * enumerate(g, pass, i+1, j)
 	}
-	if i < g.Source && j < g.Target {
+	if i < g.source && j < g.target {
 		sum += p(pass, i, Replace) * enumerate(g, pass, i+1, j+1)
 	}
-	for k := 0; k <= g.Source && pass+1 < g.Passes; k++ {
+	for k := 0; k <= g.source && pass+1 < g.passes; k++ {
 		sum += p(0, i, Turn) * p(1, k, Turn) * enumerate(g, 1, k, j)
 	}
 	return sum
@@ -38,28 +36,51 @@ func enumerate(g Grid, pass, i, j int) (sum float64) {
 
 func TestSumAndItsGradientMatchEnumeration(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
-		g := Grid{
-			Source: rapid.IntRange(0, 3).Draw(t, "source"), Target: rapid.IntRange(0, 3).Draw(t, "target"),
-			Positions: 4, Passes: rapid.IntRange(1, 2).Draw(t, "passes"),
-		}
-		n := (g.Target + 1) * g.Passes * g.Positions * Moves(g.Passes)
-		g.Scores = rapid.SliceOfN(rapid.Float32Range(-8, 0), n, n).Draw(t, "scores")
-		for i := Replace; i < n; i += Moves(g.Passes) {
+		g := new(Grid)
+		g.Reset(rapid.IntRange(0, 3).Draw(t, "source"), rapid.IntRange(0, 3).Draw(t, "target"), rapid.IntRange(1, 2).Draw(t, "passes"))
+		n := len(g.scores)
+		g.scores = rapid.SliceOfN(rapid.Float32Range(-8, 0), n, n).Draw(t, "scores")
+		for i := Replace; i < n; i += Moves(g.passes) {
 			if rapid.Bool().Draw(t, "impossible") {
-				g.Scores[i] = float32(math.Inf(-1))
+				g.scores[i] = float32(math.Inf(-1))
 			}
 		}
-		use := make([]float32, n)
-		if got, want := g.Sum(use), math.Log(enumerate(g, 0, 0, 0)); math.Abs(got-want) > 1e-9 {
+		summed := *g
+		summed.scores = slices.Clone(g.scores)
+		if got, want := summed.Sum(), math.Log(enumerate(g, 0, 0, 0)); math.Abs(got-want) > 1e-9 {
 			t.Fatalf("sum %v, want %v", got, want)
 		}
-		for i, score := range g.Scores {
-			at := func(step float32) float64 { g.Scores[i] = score + step; return math.Log(enumerate(g, 0, 0, 0)) }
+		for i, score := range g.scores {
+			at := func(step float32) float64 { g.scores[i] = score + step; return math.Log(enumerate(g, 0, 0, 0)) }
 			const step = 1.0 / 128
-			if slope := (at(step) - at(-step)) / (2 * step); math.Abs(slope-float64(use[i])) > 1e-3 {
-				t.Fatalf("move %d: use %v, slope %v", i, use[i], slope)
+			if slope := (at(step) - at(-step)) / (2 * step); math.Abs(slope-float64(summed.scores[i])) > 1e-3 {
+				t.Fatalf("move %d: use %v, slope %v", i, summed.scores[i], slope)
 			}
-			g.Scores[i] = score
+			g.scores[i] = score
+		}
+	})
+}
+
+func TestABandHoldsTheCellsThatLoseFewCopies(t *testing.T) {
+	var copies func(a, b []int) int
+	copies = func(a, b []int) int {
+		switch {
+		case len(a) == 0 || len(b) == 0:
+			return 0
+		case a[0] == b[0]:
+			return 1 + copies(a[1:], b[1:])
+		}
+		return max(copies(a[1:], b), copies(a, b[1:]))
+	}
+	testenv.Property(t, func(t *rapid.T) {
+		word := rapid.SliceOfN(rapid.IntRange(0, 3), 0, 6)
+		source, target, width := word.Draw(t, "source"), word.Draw(t, "target"), rapid.IntRange(1, 3).Draw(t, "width")
+		for at, inside := range Band(source, target, width) {
+			i, j := at%(len(source)+1), at/(len(source)+1)
+			lost := copies(source, target) - copies(source[:i], target[:j]) - copies(source[i:], target[j:])
+			if inside != (lost < width) {
+				t.Fatalf("cell %d, %d loses %d copies, and inside is %t", i, j, lost, inside)
+			}
 		}
 	})
 }

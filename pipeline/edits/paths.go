@@ -2,7 +2,10 @@
 // stretches, a transducer's oracle, the sum over all edit paths, and the rule baseline.
 package edits
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // The moves out of a cell, in which i source symbols are consumed and j target symbols written.
 const (
@@ -16,12 +19,12 @@ const (
 )
 
 // Grid holds the log probability of each move out of each cell, -Inf where a move cannot be made.
-// A path starts at (0, 0) of the first pass, and leaves by inserting the end symbol at (Source, Target).
+// A path starts at (0, 0) of the first pass, and leaves by inserting the end symbol in the last cell of a pass.
 type Grid struct {
-	Source, Target int
-	Positions      int       // the room for i, at least Source+1
-	Passes         int       // over the source: 1 or 2
-	Scores         []float32 // [j, pass, i, move]
+	source, target int
+	passes         int       // over the source: 1 or 2
+	scores         []float32 // [j, pass, i, move]
+	ofCells        []float64 // scratch space
 }
 
 // Moves is the number of scores for each cell of a grid with that many passes.
@@ -29,86 +32,118 @@ func Moves(passes int) int { return Turn + passes - 1 }
 
 var impossible = math.Inf(-1)
 
-// cell numbers the cells as Scores has them.
-func (g Grid) cell(pass, i, j int) int { return (j*g.Passes+pass)*g.Positions + i }
+// Reset makes it the grid of a source and a target of those lengths, in which no move can be made.
+func (g *Grid) Reset(source, target, passes int) {
+	g.source = source
+	g.target = target
+	g.passes = passes
+	size := (target + 1) * g.down() * Moves(passes)
+	g.scores = slices.Grow(g.scores[:0], size)[:size]
+	for i := range g.scores {
+		g.scores[i] = float32(impossible)
+	}
+}
 
-// Sum returns the log of the summed probability of all paths. It fills use, laid out as Scores,
-// with the share of that probability that goes through each move, which is the sum's gradient.
-func (g Grid) Sum(use []float32) float64 {
-	total := g.sumBackwards(use)
-	g.flowForwards(use)
+// down is the number of cells that have the same j.
+func (g *Grid) down() int { return g.passes * (g.source + 1) }
+
+func (g *Grid) cell(pass, i, j int) int { return j*g.down() + pass*(g.source+1) + i }
+
+// Moves returns a cell's scores, through which they can be changed.
+func (g *Grid) Moves(pass, i, j int) []float32 {
+	moves := Moves(g.passes)
+	return g.scores[g.cell(pass, i, j)*moves:][:moves]
+}
+
+// Sum returns the log of the summed probability of all paths. It replaces each score by its move's
+// use: the share of that probability that goes through the move, which is the sum's gradient.
+func (g *Grid) Sum() float64 {
+	total := g.sumBackwards()
+	g.flowForwards()
 	return total
 }
 
-// sumBackwards fills shares with the probability of each move, given that a whole path passes its cell.
-func (g Grid) sumBackwards(shares []float32) float64 {
-	moves, down := Moves(g.Passes), g.Passes*g.Positions
-	rest := make([]float64, (g.Target+1)*down) // sums the paths from a cell to the end
-	for j := g.Target; j >= 0; j-- {
+// zeros returns a number for each cell, and for those that a move could reach beyond the last.
+func (g *Grid) zeros() []float64 {
+	size := (g.target+2)*g.down() + 1
+	g.ofCells = slices.Grow(g.ofCells[:0], size)[:size]
+	clear(g.ofCells)
+	return g.ofCells
+}
+
+// sumBackwards turns each score into a share: the probability of the move, given that a whole path passes its cell.
+func (g *Grid) sumBackwards() float64 {
+	down := g.down()
+	rest := g.zeros() // sums the paths from a cell to the end
+	for j := g.target; j >= 0; j-- {
 		landed := impossible // sums the paths from a landing to the end
-		for pass := g.Passes - 1; pass >= 0; pass-- {
-			for i := g.Source; i >= 0; i-- {
+		for pass := g.passes - 1; pass >= 0; pass-- {
+			for i := g.source; i >= 0; i-- {
 				at := g.cell(pass, i, j)
-				score := g.Scores[at*moves:][:moves]
+				score := g.Moves(pass, i, j)
 				ways := [...]float64{impossible, impossible, impossible, impossible}
-				if j < g.Target {
+				if j < g.target {
 					ways[Insert] = float64(score[Insert]) + rest[at+down]
-				} else if i == g.Source {
+				} else if i == g.source {
 					ways[Insert] = float64(score[Insert])
 				}
-				if i < g.Source && j < g.Target {
+				if i < g.source && j < g.target {
 					ways[Replace] = float64(score[Replace]) + rest[at+down+1]
 				}
-				if i < g.Source {
+				if i < g.source {
 					ways[Delete] = float64(score[Delete]) + rest[at+1]
 				}
-				if pass+1 < g.Passes {
+				waysOut := Turn
+				if pass+1 < g.passes {
 					ways[Turn] = float64(score[Turn]) + landed
+					waysOut++
 				}
-				rest[at] = normalise(ways[:moves], shares[at*moves:])
+				rest[at] = normalise(ways[:waysOut], score)
 			}
 			if pass > 0 {
-				landed = g.sumLandings(j, rest, shares)
+				landed = g.sumLandings(j, rest)
 			}
 		}
 	}
 	return rest[0]
 }
 
-func (g Grid) sumLandings(j int, rest []float64, shares []float32) float64 {
-	moves := Moves(g.Passes)
-	ways := make([]float64, g.Source+1)
-	landings := make([]float32, g.Source+1)
+func (g *Grid) sumLandings(j int, rest []float64) float64 {
+	ways := make([]float64, g.source+1)
+	landings := make([]float32, g.source+1)
 	for i := range ways {
-		at := g.cell(1, i, j)
-		ways[i] = float64(g.Scores[at*moves+Turn]) + rest[at]
+		ways[i] = float64(g.Moves(1, i, j)[Turn]) + rest[g.cell(1, i, j)]
 	}
 	total := normalise(ways, landings)
 	for i, share := range landings {
-		shares[g.cell(1, i, j)*moves+Turn] = share
+		g.Moves(1, i, j)[Turn] = share
 	}
 	return total
 }
 
 // flowForwards pushes the whole probability through the shares, and so turns them into uses.
-func (g Grid) flowForwards(use []float32) {
-	moves, down := Moves(g.Passes), g.Passes*g.Positions
-	reach := make([]float64, (g.Target+2)*down+1)
+func (g *Grid) flowForwards() {
+	down := g.down()
+	reach := g.zeros()
 	reach[0] = 1
-	for j := range g.Target + 1 {
+	for j := range g.target + 1 {
 		turned := 0.0
-		for pass := range g.Passes {
-			for i := range g.Source + 1 {
+		for pass := range g.passes {
+			for i := range g.source + 1 {
 				at := g.cell(pass, i, j)
-				cell := use[at*moves:][:moves]
+				cell := g.Moves(pass, i, j)
 				if pass > 0 {
 					landing := turned * float64(cell[Turn])
 					reach[at] += landing
 					cell[Turn] = float32(landing)
-				} else if g.Passes > 1 {
+				} else if g.passes > 1 {
 					leaving := reach[at] * float64(cell[Turn])
 					turned += leaving
 					cell[Turn] = float32(leaving)
+				}
+				if reach[at] == 0 {
+					clear(cell[:Turn])
+					continue
 				}
 				for move, step := range [...]int{Insert: down, Replace: down + 1, Delete: 1} {
 					flow := reach[at] * float64(cell[move])

@@ -26,7 +26,7 @@ type Options struct {
 
 // Load reads a grid for a folder, and checks all that it names and all that the folder holds.
 //
-// If the folder's work was done with the built-in G2P rules of format 1, the plan keeps those.
+// If the folder's work was done with the defaults of an earlier format, the plan keeps those.
 func Load(gridPath string, folder Folder, o Options) (*Plan, error) {
 	p := planner{Options: o}
 	if err := DecodeYAML(gridPath, &p.file); err != nil {
@@ -46,18 +46,27 @@ func Load(gridPath string, folder Folder, o Options) (*Plan, error) {
 	if mismatch == nil {
 		return plan, nil
 	}
-	p.rulesSuffix = g2p.Format1
-	plan, err = p.plan()
-	if err != nil || folder.Check(plan.Runs...) != nil {
-		return nil, mismatch
+	for _, p.legacy = range legacies {
+		plan, err = p.plan()
+		if err == nil && folder.Check(plan.Runs...) == nil {
+			return plan, nil
+		}
 	}
-	return plan, nil
+	return nil, mismatch
 }
+
+// legacy holds the defaults of an earlier format.
+type legacy struct {
+	rulesSuffix string // for the codes of built-in languages
+	fullLattice bool
+}
+
+var legacies = []legacy{{fullLattice: true}, {fullLattice: true, rulesSuffix: g2p.Format1}}
 
 type planner struct {
 	Options
-	file        file
-	rulesSuffix string // for the codes of built-in languages
+	legacy
+	file file
 }
 
 func (p planner) plan() (*Plan, error) {
@@ -125,6 +134,9 @@ func (p planner) addRuns(plan *Plan, dataset string, files Files, variant entry[
 		return err
 	}
 	run.Flags = config.Merge(base.Settings(), run.Flags)
+	if p.fullLattice {
+		run.keepFullLattice()
+	}
 	cfg, err := config.Resolve(base.Settings(), run.Flags)
 	if err != nil {
 		return err

@@ -42,6 +42,13 @@ func (r Run) Config() config.Config {
 	return cfg
 }
 
+// keepFullLattice gives a run the default model of formats 1 and 2, unless its flags choose.
+func (r *Run) keepFullLattice() {
+	if cfg := r.Config().AsBeforeFormat3(); cfg.Design != "" {
+		r.Flags = config.Overlay(r.Flags, config.Pick(cfg, "design"))
+	}
+}
+
 // read reads the run's inputs again.
 func (r Run) read(format1 bool) (*inputs.Inputs, config.Config, error) {
 	base, err := inputs.ReadBase(r.Files.Init)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/flexion/flexion/pipeline/vocab"
@@ -86,6 +87,9 @@ func Pooled(ctx context.Context, directions []Direction, limits []int, o Options
 		return directions[0].search(ctx, limits, o)
 	}
 	candidates := pool(ctx, directions, limits, Options{Beam: o.Beam, Best: o.Beam, Margin: o.Margin})
+	if o.Best == 1 {
+		candidates = contenders(candidates, len(directions))
+	}
 	for d, direction := range directions {
 		var missing []*candidate
 		var targets []Target
@@ -109,6 +113,50 @@ func Pooled(ctx context.Context, directions []Direction, limits []int, o Options
 		best[c.Input] = keepBest(best[c.Input], Hypothesis{c.Symbols, sum / float64(len(directions))}, o.Best)
 	}
 	return best
+}
+
+// contenders drops the candidates that cannot beat one which all directions found. A direction can
+// give an output that it missed no more than the probability that its own outputs leave.
+func contenders(candidates []*candidate, directions int) (kept []*candidate) {
+	for len(candidates) > 0 {
+		end := 1
+		for end < len(candidates) && candidates[end].Input == candidates[0].Input {
+			end++
+		}
+		rivals := candidates[:end]
+		candidates = candidates[end:]
+
+		left := slices.Repeat([]float64{1}, directions)
+		leader := math.Inf(-1)
+		for _, c := range rivals {
+			for d, score := range c.scores {
+				if c.scored[d] {
+					left[d] -= math.Exp(score)
+				}
+			}
+			if !slices.Contains(c.scored, false) {
+				leader = max(leader, c.sum(left))
+			}
+		}
+		for _, c := range rivals {
+			if c.sum(left) >= leader {
+				kept = append(kept, c)
+			}
+		}
+	}
+	return kept
+}
+
+// sum adds up a candidate's scores, and takes each direction that has none to give it all that is left.
+func (c *candidate) sum(left []float64) (sum float64) {
+	const rounding = 1e-4
+	for d, score := range c.scores {
+		if !c.scored[d] {
+			score = math.Log(max(left[d], 0) + rounding)
+		}
+		sum += score
+	}
+	return sum
 }
 
 // pool returns what any direction finds, in the order of the inputs.

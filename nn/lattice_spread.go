@@ -1,0 +1,148 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/flexion/flexion/torch"
+)
+
+// spread scores the cells where the rows may be, and follows the moves that write nothing: deletions,
+// and the turn to the second pass.
+//
+// Most rows are at a place or two, and stay there or delete once. So it scores those first, and the
+// rest of a source only for the rows that go further.
+func (s *latticeStepper) spread(prefix latticePrefix) {
+	s.chances = make([][]float32, len(s.at))
+	s.inBank = make([][]float32, len(s.at))
+	rows := len(s.inputs)
+	if s.passes > 1 { // A turn can lead anywhere.
+		var all []int
+		for row := range rows {
+			all = s.appendUnscored(all, row, 0)
+		}
+		scored := s.score(prefix, all)
+		s.turn(scored.raw, all)
+		s.openBanks(scored.states, all)
+		return
+	}
+
+	near := s.nearPlaces()
+	nearStates := s.score(prefix, near).states
+	var far []int
+	stopped := make([]int, rows)
+	for row := range rows {
+		stopped[row] = s.delete(row, 0, 0)
+		far = s.appendUnscored(far, row, stopped[row])
+	}
+	if far != nil {
+		farStates := s.score(prefix, far).states
+		for row, from := range stopped {
+			s.delete(row, 0, from)
+		}
+		s.openBanks(farStates, far)
+	}
+	s.openBanks(nearStates, near)
+}
+
+// nearPlaces lists the places where the rows have arrived, and the one after each.
+func (s *latticeStepper) nearPlaces() []int {
+	near := make([]int, 0, 4*len(s.inputs))
+	for row := range s.inputs {
+		at := s.at[row*s.places:][:len(s.source(row))+1]
+		for i := range at {
+			if !(at[i] < s.negligible) || i > 0 && at[i-1] >= s.negligible {
+				near = append(near, row*s.places+i)
+			}
+		}
+	}
+	return near
+}
+
+// appendUnscored adds a row's places that have no chances yet, from a position on in each pass.
+func (s *latticeStepper) appendUnscored(places []int, row, from int) []int {
+	for pass := range s.passes {
+		first := row*s.places + pass*s.positions
+		for place := first + from; place <= first+len(s.source(row)); place++ {
+			if s.chances[place] == nil {
+				places = append(places, place)
+			}
+		}
+	}
+	return places
+}
+
+// score fills in the chances at some places.
+func (s *latticeStepper) score(prefix latticePrefix, places []int) latticeCells {
+	m := newMeetings(len(places))
+	for _, place := range places {
+		row := place / s.places
+		m.add(s.encoded, row, s.inputs[row], place%s.places/s.positions, place%s.positions, len(s.source(row)))
+	}
+	scored := s.meet(s.c, s.encoded, prefix, m)
+	chances := s.c.Peek(s.c.Softmax(scored.logits))
+	for n, place := range places {
+		s.chances[place] = chances[n*s.count():][:s.count()]
+	}
+	return scored
+}
+
+// delete follows a row's deletions in a pass, from a position on. It stops at a place that counts
+// and has not been scored, and returns the position there, or one beyond the source's end.
+func (s *latticeStepper) delete(row, pass, from int) int {
+	end := len(s.source(row))
+	for i := from; i <= end; i++ {
+		place := row*s.places + pass*s.positions + i
+		switch {
+		case s.at[place] < s.negligible:
+		case s.chances[place] == nil:
+			return i
+		case i < end:
+			s.at[place+1] += s.at[place] * float64(s.chances[place][deleteAction])
+		}
+	}
+	return end + 1
+}
+
+// turn follows the deletions of both passes, and the turn between them. raw has the logits at all places.
+func (s *latticeStepper) turn(raw *torch.Tensor, places []int) {
+	landings := make([]float64, len(s.at))
+	for n, logit := range s.c.Peek(s.c.Narrow(raw, 1, turnAction, 1)) {
+		landings[places[n]] = math.Exp(float64(logit))
+	}
+	for row := range s.inputs {
+		s.delete(row, 0, 0)
+		first := row * s.places
+		second := first + s.positions
+		turned, landed := 0.0, 0.0
+		for i := range len(s.source(row)) + 1 {
+			turned += s.at[first+i] * float64(s.chances[first+i][turnAction])
+			landed += landings[second+i]
+		}
+		for i := range len(s.source(row)) + 1 {
+			s.at[second+i] += turned * landings[second+i] / landed
+		}
+		s.delete(row, 1, 0)
+	}
+}
+
+// openBanks scores all written symbols at those of some places where a row may be. states are their cells'.
+func (s *latticeStepper) openBanks(states *torch.Tensor, places []int) {
+	if !s.banked() {
+		return
+	}
+	var likely []int
+	for n, place := range places {
+		if s.at[place] >= s.negligible {
+			likely = append(likely, n)
+		}
+	}
+	if likely == nil {
+		return
+	}
+	c := s.c
+	states = c.IndexSelect(states, 0, c.Ints(likely, -1))
+	shares := c.Peek(c.Softmax(c.Reshape(s.withinBank.forward(c, states), -1, s.bankSize)))
+	for k, n := range likely {
+		s.inBank[places[n]] = shares[k*s.banks*s.bankSize:][:len(s.written)]
+	}
+}
