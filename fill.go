@@ -113,6 +113,10 @@ func fillSheet(ctx context.Context, s *sheet.Sheet, o FillOptions, work string) 
 	if err != nil {
 		return nil, err
 	}
+	defer saved.Close()
+	if saved.HasEdits() {
+		return nil, fault.Occupied.At(fault.In(o.Save), "holds edits from the workbench, which this would lose; choose another %v", fault.Option("save"))
+	}
 	result, err := o.run(ctx, table, saved, work)
 	if err != nil {
 		return nil, err
@@ -164,21 +168,25 @@ func newFilled(table *dataset.Paradigms, result *fill.Result) *Filled {
 	filled := &Filled{Attested: result.Attested, Accuracy: result.HeldOut, RuleAccuracy: result.Rules}
 	confidence := 0.0
 	for _, g := range result.Guesses {
-		best := g.Candidates[0]
-		guess := Guess{
-			Place: place(g.Entry), Form: best.Form, Confidence: best.Probability,
-			From: g.From, FromTags: g.FromTags, LikeLemma: g.LikeLemma, LikeForm: g.LikeForm, Was: g.Was,
-		}
-		const runnersUp = 3
-		for _, c := range g.Candidates[1:min(len(g.Candidates), 1+runnersUp)] {
-			guess.RunnersUp = append(guess.RunnersUp, Candidate(c))
-		}
-		filled.Guesses = append(filled.Guesses, guess)
-		confidence += best.Probability
+		filled.Guesses = append(filled.Guesses, publicGuess(place(g.Entry), g))
+		confidence += g.Candidates[0].Probability
 		filled.Accuracy = 100 * confidence / float64(len(filled.Guesses))
 	}
 	for _, s := range result.Suspects {
 		filled.Suspects = append(filled.Suspects, Suspect{place(s.Entry), table.Entries[s.Entry].Form, s.Expected})
 	}
 	return filled
+}
+
+func publicGuess(place Place, g fill.Guess) Guess {
+	best := g.Candidates[0]
+	guess := Guess{
+		Place: place, Form: best.Form, Confidence: best.Probability,
+		From: g.From, FromTags: g.FromTags, LikeLemma: g.LikeLemma, LikeForm: g.LikeForm, Was: g.Was,
+	}
+	const runnersUp = 3
+	for _, c := range g.Candidates[1:min(len(g.Candidates), 1+runnersUp)] {
+		guess.RunnersUp = append(guess.RunnersUp, Candidate(c))
+	}
+	return guess
 }

@@ -66,16 +66,20 @@ func (f *Filled) write(s *sheet.Sheet, output string, o FillOptions) error {
 
 // withSheet calls f with all the cells of a file, and the notes from finding them.
 func withSheet(path string, options ReadOptions, f func(*sheet.Sheet, []fault.Note) error) error {
-	reading, err := options.internal()
-	if err != nil {
-		return err
-	}
 	file, err := files.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	reader, err := dataset.Hints{Options: reading}.Open(path, file)
+	return readSheet(path, file, options, f)
+}
+
+func readSheet(name string, content io.Reader, options ReadOptions, f func(*sheet.Sheet, []fault.Note) error) error {
+	reading, err := options.internal()
+	if err != nil {
+		return err
+	}
+	reader, err := dataset.Hints{Options: reading}.Open(name, content)
 	if err != nil {
 		return err
 	}

@@ -6,34 +6,21 @@ import (
 	"strings"
 
 	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
 // ToAsk returns up to n guesses to ask a speaker about: those whose answers should help the other gaps most.
-//
-// An answer helps if it may be news, and if there is much doubt in its word and in its column. Once
-// a cell is chosen, its word and its column count for less.
 func (f *Filled) ToAsk(n int) (chosen []Guess) {
-	inWord, inColumn := map[int]float64{}, map[string]float64{}
-	for _, g := range f.Guesses {
-		inWord[g.word] += 1 - g.Confidence
-		inColumn[g.Tags] += 1 - g.Confidence
-	}
-	help := func(g Guess) float64 {
-		const columnShare = 0.25 // A form says more about its own word than about the others.
-		return (1 - g.Confidence) * (inWord[g.word] + columnShare*inColumn[g.Tags])
-	}
-	left := slices.Clone(f.Guesses)
-	for len(chosen) < n && len(left) > 0 {
-		best := 0
-		for i, g := range left {
-			if help(g) > help(left[best]) {
-				best = i
-			}
+	columns := map[string]int{}
+	doubts := make([]lexicon.Doubt, len(f.Guesses))
+	for i, g := range f.Guesses {
+		if _, seen := columns[g.Tags]; !seen {
+			columns[g.Tags] = len(columns)
 		}
-		inWord[left[best].word] /= 4
-		inColumn[left[best].Tags] /= 2
-		chosen = append(chosen, left[best])
-		left = slices.Delete(left, best, best+1)
+		doubts[i] = lexicon.Doubt{Word: g.word, Column: columns[g.Tags], Confidence: g.Confidence}
+	}
+	for _, i := range lexicon.ToAsk(doubts, n) {
+		chosen = append(chosen, f.Guesses[i])
 	}
 	return chosen
 }

@@ -77,19 +77,10 @@ func (s *sorted) table() *dataset.Table {
 	return &dataset.Table{Name: s.Name, Format: format, Rows: s.known, SHA256: fmt.Sprintf("%x", hash.Sum(nil))}
 }
 
-// wordNames returns a name for each word that stays the same when rows are added or moved: its lemma,
-// and which of the words with that lemma it is.
-func (s *sorted) wordNames() (names []string) {
-	seen := map[string]int{}
-	for _, word := range s.Words {
-		seen[word.Lemma]++
-		names = append(names, fmt.Sprint(word.Lemma, "\t", seen[word.Lemma]))
-	}
-	return names
-}
+// repertoire says which bundles a model has learnt something about.
+type repertoire func(bundle string, isColumn bool) bool
 
-// dropUnguessable leaves the gaps that a model has learnt something about, and returns notes on the others.
-func (s *sorted) dropUnguessable(m *model.Model) []fault.Note {
+func repertoireOf(m *model.Model) repertoire {
 	scheme := m.Vocab.Bundles.Scheme
 	attestedTags := map[string]bool{}
 	attestedSets := map[string]bool{}
@@ -105,16 +96,24 @@ func (s *sorted) dropUnguessable(m *model.Model) []fault.Note {
 			attestedTags[tag] = true
 		}
 	}
-	isNew := func(bundle string) bool {
+	return func(bundle string, isColumn bool) bool {
+		if attestedBundles[bundle] {
+			return true
+		}
 		hasNewTag := slices.ContainsFunc(scheme.Split(bundle), func(tag string) bool { return !attestedTags[tag] })
 		// A column that has another's tags in a new order is there because it means something else.
-		return hasNewTag || s.HasColumns && attestedSets[scheme.Key(bundle)]
+		isReordered := isColumn && attestedSets[scheme.Key(bundle)]
+		return !hasNewTag && !isReordered
 	}
+}
+
+// dropUnguessable leaves the gaps that a model has learnt something about, and returns notes on the others.
+func (s *sorted) dropUnguessable(knows repertoire) []fault.Note {
 	var unknown, nameless fault.Tally
 	s.gaps = slices.DeleteFunc(s.gaps, func(entry int) bool {
 		target, line := s.target(entry), s.Entries[entry].Line
 		switch {
-		case !attestedBundles[target.Tags] && isNew(target.Tags):
+		case !knows(target.Tags, s.HasColumns):
 			unknown.Add(line, target.Tags)
 		case target.Word.Lemma == "" && target.Index < 0:
 			nameless.Add(line)

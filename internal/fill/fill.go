@@ -49,6 +49,9 @@ type Result struct {
 	Rules    float64 // the rule baseline's cross-validated accuracy, in percent
 }
 
+// FewestForms is the least that a table must attest.
+const FewestForms = 2
+
 // trainingShare is the part of the work that training usually is.
 const trainingShare = 0.8
 
@@ -60,12 +63,14 @@ func Run(ctx context.Context, table *dataset.Paradigms, o Options) (*Result, err
 			fault.Option("folds"), mostFolds, fault.Option("seed"), fault.Option("threads"))
 	}
 	if o.Model != nil && o.Model.Evidence == nil {
-		return nil, fault.Model.Errorf("the model holds no words; give one that %v made, or one trained with %v",
-			fault.Option("save"), fault.Option("evidence"))
+		return nil, model.ErrNoWords
 	}
 	cells := sortCells(table, o.LemmasOnly)
-	if len(cells.known) < 2 && o.Model == nil {
-		return nil, fault.Input.At(fault.In(table.Name), "the table has %d attested forms, and at least 2 are needed", len(cells.known))
+	if len(cells.known) < FewestForms && o.Model == nil {
+		return nil, fault.Input.At(fault.In(table.Name), "the table has %d attested forms, and at least %d are needed", len(cells.known), FewestForms)
+	}
+	if err := o.Saved.checkWritable(); err != nil {
+		return nil, err
 	}
 	o.Progress(0)
 	if attested := table.Table().Attested(); len(attested.Rows) > 0 {
@@ -75,7 +80,7 @@ func Run(ctx context.Context, table *dataset.Paradigms, o Options) (*Result, err
 	m := o.Model
 	if m == nil {
 		var err error
-		m, err = trainOn(ctx, cells.table(), o)
+		m, err = trainOn(ctx, cells.table(), o, trainingShare)
 		if err != nil {
 			return nil, err
 		}
@@ -85,11 +90,11 @@ func Run(ctx context.Context, table *dataset.Paradigms, o Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	return result, o.Saved.save(m, cells, result.Guesses)
+	return result, o.Saved.saveFill(m, table, result.Guesses)
 }
 
 func guess(ctx context.Context, m *model.Model, cells *sorted, o Options) (*Result, error) {
-	o.Note(cells.dropUnguessable(m)...)
+	o.Note(cells.dropUnguessable(repertoireOf(m))...)
 	lexicon := m.Index(slices.Concat(cells.words, otherWords(m.Evidence.Words, cells.words)))
 	trust := m.Evidence.Trust
 	result := &Result{HeldOut: 100 * float64(trust.Right) / float64(max(trust.Tested, 1)), Attested: len(cells.known), Suspects: cells.suspects(lexicon)}
@@ -104,12 +109,8 @@ func guess(ctx context.Context, m *model.Model, cells *sorted, o Options) (*Resu
 			return nil, err
 		}
 		for i, g := range guesses {
-			next := Guess{Entry: gaps[i], Guess: g}
-			if g.Like >= 0 {
-				next.LikeLemma = lexicon.Words[g.Like].Lemma
-			}
 			if g.Candidates != nil {
-				result.Guesses = append(result.Guesses, next)
+				result.Guesses = append(result.Guesses, newGuess(gaps[i], g, lexicon))
 			}
 		}
 		o.Progress(trainingShare + 0.99*(1-trainingShare)*float64(len(result.Guesses))/float64(len(cells.gaps)))
@@ -118,6 +119,14 @@ func guess(ctx context.Context, m *model.Model, cells *sorted, o Options) (*Resu
 	result.Rules, err = validateRules(ctx, cells.known)
 	o.Progress(1)
 	return result, err
+}
+
+func newGuess(entry int, g evidence.Guess, lexicon *evidence.Lexicon) Guess {
+	guess := Guess{Entry: entry, Guess: g}
+	if g.Like >= 0 {
+		guess.LikeLemma = lexicon.Words[g.Like].Lemma
+	}
+	return guess
 }
 
 // otherWords returns a model's words that a table lacks. They serve as analogies for a table of a few new words.

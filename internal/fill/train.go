@@ -14,11 +14,20 @@ import (
 	"github.com/flexion/flexion/pipeline/evidence"
 )
 
-// trainOn returns a model that holds the table as evidence. The caller frees it.
-func trainOn(ctx context.Context, table *dataset.Table, o Options) (*model.Model, error) {
-	cfg, err := recipe(len(table.Rows), o)
+// Train returns a model that holds a table's attested forms as evidence. The caller frees it.
+func Train(ctx context.Context, table *dataset.Paradigms, o Options) (*model.Model, error) {
+	return trainOn(ctx, sortCells(table, o.LemmasOnly).table(), o, 1)
+}
+
+// trainOn reports its progress as that share of all the work.
+func trainOn(ctx context.Context, table *dataset.Table, o Options, share float64) (*model.Model, error) {
+	init := o.Saved.ModelPath()
+	cfg, warm, err := recipe(table.Rows, init, o)
 	if err != nil {
 		return nil, err
+	}
+	if !warm {
+		init = ""
 	}
 	if isFinished(o.Work, table, cfg) { // It was stopped while it guessed.
 		return model.Load(o.Work, "")
@@ -26,37 +35,75 @@ func trainOn(ctx context.Context, table *dataset.Table, o Options) (*model.Model
 	m, _, err := train.Run(ctx, train.Options{
 		Config:    cfg,
 		Data:      dataset.Sources{Train: dataset.Source{Name: table.Name, Table: table}},
-		Init:      o.Saved.modelPath(),
+		Init:      init,
 		Out:       o.Work,
 		Overwrite: true,
-		Progress:  func(p train.Progress) { o.Progress(trainingShare * float64(p.Epoch) / float64(p.Epochs)) },
+		Advance:   func(done float64) { o.Progress(share * done) },
 	})
 	return m, err
 }
 
-// recipe is that of train with evidence. A model that has learnt an earlier state of the table needs only a little of it.
-func recipe(rows int, o Options) (config.Config, error) {
-	base, err := inputs.ReadBase(o.Saved.modelPath())
+// recipe is that of train with evidence. A saved model that has learnt most of the rows needs only a
+// little of it, and warm says that training starts from that model.
+func recipe(rows []dataset.Row, savedPath string, o Options) (cfg config.Config, warm bool, err error) {
+	base, err := inputs.ReadBase(savedPath)
 	if err != nil {
-		return config.Config{}, err
+		return cfg, false, err
+	}
+	newShare, err := shareNewTo(base, rows)
+	if err != nil {
+		return cfg, false, err
+	}
+	chosen := config.Config{Evidence: true, Ensemble: 2 * o.Folds, Seed: o.Seed, Threads: o.Threads}
+	if base != nil && o.Folds == 0 {
+		chosen.Ensemble = base.Config.Ensemble
 	}
 	names := []string{"evidence", "seed", "threads"}
-	if o.Folds > 0 {
+	if chosen.Ensemble > 0 {
 		names = append(names, "ensemble")
 	}
-	chosen := config.Pick(config.Config{Evidence: true, Ensemble: 2 * o.Folds, Seed: o.Seed, Threads: o.Threads}, names...)
-	cfg, err := config.Resolve(base.Settings(), chosen)
-	if err != nil {
-		return cfg, err
+	if newShare > 0.5 {
+		base = nil
 	}
-	cfg = cfg.Fit(config.Size{Rows: rows})
+	cfg, err = config.Resolve(base.Settings(), config.Pick(chosen, names...))
+	if err != nil {
+		return cfg, false, err
+	}
+	cfg = cfg.Fit(config.Size{Rows: len(rows)})
 	if base != nil {
-		const shorter, slower = 10, 3
-		cfg.Epochs = max(cfg.Epochs/shorter, 1)
-		cfg.Warmup /= shorter
+		const leastShare, slower = 0.1, 3
+		share := max(newShare, leastShare)
+		cfg.Epochs = max(int(share*float64(cfg.Epochs)), 1)
+		cfg.Warmup = int(share * float64(cfg.Warmup))
 		cfg.LearningRate /= slower
 	}
-	return cfg, nil
+	return cfg, base != nil, nil
+}
+
+// shareNewTo returns the share of some rows that a model does not hold. With no model, that is all.
+func shareNewTo(base *inputs.Base, rows []dataset.Row) (float64, error) {
+	if base == nil {
+		return 1, nil
+	}
+	held, err := model.ReadEvidence(base.Model)
+	if err != nil {
+		return 0, err
+	}
+	known := map[[2]string]bool{}
+	for _, word := range held.Words {
+		for _, cell := range word.Cells {
+			for _, form := range cell.Forms {
+				known[[2]string{cell.Tags, form}] = true
+			}
+		}
+	}
+	unknown := 0
+	for _, row := range rows {
+		if !known[[2]string{row.Tags, row.Form}] {
+			unknown++
+		}
+	}
+	return float64(unknown) / float64(len(rows)), nil
 }
 
 func isFinished(dir string, table *dataset.Table, cfg config.Config) bool {

@@ -4,6 +4,7 @@ package testenv
 import (
 	"flag"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
@@ -90,4 +91,16 @@ func Status(t testing.TB, name string) int {
 	n, err := strconv.Atoi(strings.Fields(rest)[0])
 	Must(t, err)
 	return n
+}
+
+// Program returns the path of a program that .ci/run installs. Elsewhere a test that needs a missing one is skipped.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("FLEXION_NEEDS_PROGRAMS") != "" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skipf("needs %s", name)
+	}
+	return path
 }

@@ -35,6 +35,28 @@ func Example() (train, dev, test Source) {
 	return sources[0], sources[1], sources[2]
 }
 
+// ExampleTable returns the cells of a paradigm table of some of the example's nouns, with gaps.
+func ExampleTable() [][]string {
+	const words, attestedShare = 48, 0.3
+	rng := rand.New(rand.NewPCG(1, 1))
+	cells := [][]string{{"lemma"}}
+	for n, i := range rng.Perm(len(nouns))[:words] {
+		row := []string{nouns[i]}
+		for cell := range 2 * len(cases) {
+			tags, form := inflect(nouns[i], cell >= len(cases), 0, cell%len(cases))
+			if n == 0 {
+				cells[0] = append(cells[0], tags)
+			}
+			if rng.Float64() > attestedShare {
+				form = ""
+			}
+			row = append(row, form)
+		}
+		cells = append(cells, row)
+	}
+	return cells
+}
+
 // In a suffix, A and I are vowels that harmonise, and D is t after a voiceless consonant, else d.
 type suffix struct{ tag, afterConsonant, afterVowel string }
 

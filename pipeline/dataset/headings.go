@@ -91,6 +91,11 @@ func isTranslation(text string) bool {
 	return headingOf(text) == remarkHeading && !slices.Contains([]string{"root", "stem", "english"}, plainName(text))
 }
 
+// NamesGloss is true of a heading for what words mean.
+func NamesGloss(text string) bool {
+	return headingOf(text) == glossHeading || slices.Contains([]string{"meaning", "translation", "definition", "english"}, plainName(text))
+}
+
 // mentionsRemarks is true of a heading such as "English infinitive" or "notes on the plural".
 func mentionsRemarks(text string) bool {
 	isRemark := func(word string) bool {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -190,17 +191,30 @@ func (r *tableReader) readWords(rows []wordRow) error {
 }
 
 func (r *tableReader) newWord(row wordRow) Word {
-	word := Word{Lemma: row.lemma, Line: r.place(row.spots[0]).Line}
-	for _, j := range r.columns.having(holdsProperty) {
-		if row.spots[j].text == "" {
+	return Word{
+		Lemma:      row.lemma,
+		Line:       r.place(row.spots[0]).Line,
+		Properties: r.details(row, holdsProperty),
+		Remarks:    r.details(row, holdsRemarks),
+	}
+}
+
+// details returns what a row has in the columns of a role, by their headings.
+func (r *tableReader) details(row wordRow, held role) (details map[string]string) {
+	for _, j := range r.columns.having(held) {
+		if row.spots[j].text == "" || held == holdsRemarks && j == r.columns.lemmas {
 			continue
 		}
-		if word.Properties == nil {
-			word.Properties = map[string]string{}
+		if details == nil {
+			details = map[string]string{}
 		}
-		word.Properties[r.columns.all[j].name()] = row.spots[j].text
+		name := r.columns.all[j].name()
+		if held == holdsRemarks && (name == "" || details[name] != "") {
+			name = strings.TrimSpace(fmt.Sprint(name, " column ", row.spots[j].column+1))
+		}
+		details[name] = row.spots[j].text
 	}
-	return word
+	return details
 }
 
 func (r *tableReader) addEntry(word int, tags string, at spot) error {
@@ -210,7 +224,7 @@ func (r *tableReader) addEntry(word int, tags string, at spot) error {
 		cell = Cell{Kind: Absent, Text: at.text}
 	}
 	entry := Entry{
-		Row:         Row{Lemma: lemma, Tags: tags, Word: word + 1, Properties: r.Words[word].properties(), Line: place.Line}.withCell(cell),
+		Row:         Row{Lemma: lemma, Tags: tags, Word: word + 1, Properties: r.Words[word].PropertyLines(), Line: place.Line}.withCell(cell),
 		SheetRow:    at.row,
 		SheetColumn: at.column,
 		Fixed:       at.covered,

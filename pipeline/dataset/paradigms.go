@@ -14,9 +14,11 @@ type Word struct {
 	Lemma      string            // empty if it has no citation form
 	Line       int               // where it first stands
 	Properties map[string]string // such as its gender, by their columns' headings
+	Remarks    map[string]string // the same for the columns that nothing is learnt from, such as a gloss
 }
 
-func (w Word) properties() string {
+// PropertyLines writes the word's properties as a [Row] has them.
+func (w Word) PropertyLines() string {
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(w.Properties)) {
 		lines = append(lines, name+"="+w.Properties[name])

@@ -28,8 +28,11 @@ type Table struct {
 	Words  []Word       // of a paradigm table
 }
 
-// ReadFile reads the list or the paradigm table at path.
+// ReadFile reads the list, the paradigm table or the Paralex package at path.
 func ReadFile(path string, hints Hints) (*Table, error) {
+	if isParalex(path) {
+		return readParalex(path)
+	}
 	f, err := files.Open(path)
 	if err != nil {
 		return nil, err

@@ -1,8 +1,8 @@
 package evidence
 
 import (
-	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/flexion/flexion/pipeline/edits"
 )
@@ -117,14 +117,22 @@ func (l *Lexicon) analogies(t Target, s source) map[string]analogy {
 // likeness doubles with each letter that two words share at their ends, and grows less with those at their beginnings.
 func likeness(a, b string) float64 {
 	const most = 5
-	first, second := []rune(a), []rune(b)
-	limit := min(len(first), len(second), most)
 	ending, beginning := 0, 0
-	for ending < limit && first[len(first)-1-ending] == second[len(second)-1-ending] {
-		ending++
+	for x, y := a, b; ending < most && x != "" && y != ""; ending++ {
+		last, size := utf8.DecodeLastRuneInString(x)
+		if other, _ := utf8.DecodeLastRuneInString(y); last != other {
+			break
+		}
+		x = x[:len(x)-size]
+		y = y[:len(y)-size]
 	}
-	for beginning < limit && first[beginning] == second[beginning] {
-		beginning++
+	for ; beginning < most && a != "" && b != ""; beginning++ {
+		first, size := utf8.DecodeRuneInString(a)
+		if other, _ := utf8.DecodeRuneInString(b); first != other {
+			break
+		}
+		a = a[size:]
+		b = b[size:]
 	}
-	return math.Ldexp(1+float64(beginning)/2, ending)
+	return (1 + float64(beginning)/2) * float64(int(1)<<ending)
 }

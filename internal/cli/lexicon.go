@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/flexion/flexion"
+)
+
+var analyzeCommand = command{
+	name:    "analyze",
+	summary: "Give each word's readings among the saved attested and guessed forms",
+	usage:   "--model DIR [FILE]",
+	examples: `flexion analyze --model verbs-model words.txt
+echo hablé | flexion analyze --model verbs-model`,
+	setUp: setUpAnalyze,
+}
+
+func wordsFlag(flags *pflag.FlagSet) *string {
+	return flags.String("model", "", "a folder that fill --save or serve keeps, or a model trained with --evidence")
+}
+
+func setUpAnalyze(flags *pflag.FlagSet) action {
+	path := wordsFlag(flags)
+	return func(ctx context.Context, s Streams, args []string) error {
+		if *path == "" || len(args) > 1 {
+			return usagef("give --model DIR, and at most one FILE")
+		}
+		name, input, err := s.open(args)
+		if err != nil {
+			return err
+		}
+		defer input.Close()
+		lexicon, err := flexion.OpenLexicon(ctx, *path)
+		if err != nil {
+			return err
+		}
+		return lexicon.AnalyzeStream(ctx, flexion.Stream{In: input, Out: s.Out, Name: name, Note: s.note})
+	}
+}
+
+var exportCommand = command{
+	name:    "export",
+	summary: "Write the saved words for a dictionary, an analyser or a spelling checker",
+	usage:   "--model DIR --format FORMAT --out PATH [flags]",
+	examples: `flexion export --model verbs-model --format html --out verbs.html
+flexion export --model verbs-model --format hunspell --out es_verbs
+flexion export --model verbs-model --format unimorph --out verbs.tsv --min-confidence 100`,
+	setUp: setUpExport,
+}
+
+func setUpExport(flags *pflag.FlagSet) action {
+	path := wordsFlag(flags)
+	format := flags.String("format", "", strings.Join(flexion.ExportFormats(), ", "))
+	_ = flags.SetAnnotation("format", valuesKey, flexion.ExportFormats())
+	out := flags.String("out", "", "the file to write; for paralex a folder, and for hunspell the start of two files' names")
+	percent := flags.Float64("min-confidence", 100*flexion.DefaultMinConfidence, "leave out the guesses below this `percent`; 100 leaves out all")
+
+	return func(ctx context.Context, s Streams, args []string) error {
+		options := flexion.ExportOptions{Format: *format, MinConfidence: *percent / 100, Note: s.note}
+		switch {
+		case len(args) > 0 || *path == "" || *out == "":
+			return usagef("give --model DIR, --format FORMAT and --out PATH")
+		case *percent == 0:
+			options.MinConfidence = -1
+		case !(1 <= *percent && *percent <= 100):
+			return usagef("--min-confidence is a percentage, as 95")
+		}
+		if err := options.Check(); err != nil {
+			return err
+		}
+		lexicon, err := flexion.OpenLexicon(ctx, *path)
+		if err != nil {
+			return err
+		}
+		return lexicon.Export(*out, options)
+	}
+}

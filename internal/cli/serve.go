@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/server"
+)
+
+var serveCommand = command{
+	name:    "serve",
+	summary: "Fill a table in the browser, and answer programs over HTTP",
+	usage:   "[TABLE] [--model DIR] [flags]",
+	examples: `flexion serve
+flexion serve verbs.xlsx
+flexion serve --model runs/fin --port 0`,
+	setUp: setUpServe,
+}
+
+// tokenVariable is no flag, since other users of a machine can read those.
+const tokenVariable = "FLEXION_TOKEN"
+
+type serveFlags struct {
+	model, host, device string
+	port                int
+	apiAlone, untilEOF  bool
+	read                flexion.ReadOptions
+}
+
+func setUpServe(flags *pflag.FlagSet) action {
+	var f serveFlags
+	flags.StringVar(&f.model, "model", "", "a model to serve, or the folder that keeps a table's words and edits (default: one beside TABLE)")
+	flags.IntVar(&f.port, "port", 8642, "the port; 0 takes a free one")
+	flags.StringVar(&f.host, "host", "127.0.0.1", "the address to listen on; beyond loopback, requests need a token, which "+tokenVariable+" can set")
+	flags.BoolVar(&f.apiAlone, "api", false, "serve --model as it is, with no workbench, and write nothing")
+	flags.StringVar(&f.device, "device", "", "for a model that is served alone: auto, cpu, cuda or cuda:N (default: the architecture's)")
+	flags.BoolVar(&f.untilEOF, "until-eof", false, "stop when standard input ends, as it does when a parent program dies")
+	readFlags(flags, &f.read)
+
+	return func(ctx context.Context, s Streams, args []string) error {
+		f.apiAlone = f.apiAlone || len(args) == 0 && f.model != "" && !flexion.HoldsWords(f.model)
+		switch {
+		case len(args) > 1:
+			return usagef("give one TABLE, not %d", len(args))
+		case f.port < 0 || f.port > 65535:
+			return usagef("--port must be from 0 to 65535")
+		case f.apiAlone && (f.model == "" || len(args) > 0):
+			return usagef("--api takes --model, and no TABLE")
+		case !f.apiAlone && f.device != "":
+			return usagef("--device applies only to a model that is served alone")
+		case len(args) == 0 && anyChanged(flags, "columns", "sheet", "literal", "skip-bad", "skip", "forms"):
+			return usagef("--columns, --sheet and the like need a TABLE")
+		}
+		return f.serve(ctx, s, args)
+	}
+}
+
+func (f serveFlags) serve(ctx context.Context, s Streams, args []string) error {
+	ctx, stop := untilSignal(ctx)
+	defer stop()
+	listener, err := net.Listen("tcp", net.JoinHostPort(f.host, strconv.Itoa(f.port)))
+	if err != nil {
+		return fmt.Errorf("%w; choose another --port or --host", err)
+	}
+	defer func() { _ = listener.Close() }()
+	options, err := f.options(s, args)
+	if err != nil {
+		return err
+	}
+	if options.Model != nil {
+		defer options.Model.Close()
+	}
+	options.Token = os.Getenv(tokenVariable)
+	address := listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() && options.Token == "" {
+		options.Token = rand.Text()
+	}
+	served := server.New(options)
+	defer served.Close()
+
+	fmt.Fprintln(s.Out, pageAddress(address, options.Token))
+	s.say("Open that address in a browser. Ctrl-C stops the server.")
+	if !address.IP.IsLoopback() {
+		s.say("Anyone who has the address can read and change what is served. The connection is not encrypted.")
+	}
+	if f.untilEOF {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		defer cancel()
+		go func() {
+			_, _ = io.Copy(io.Discard, s.In)
+			cancel()
+		}()
+	}
+	return served.Serve(ctx, listener)
+}
+
+// pageAddress has the token in its fragment, which a browser sends nowhere.
+func pageAddress(address *net.TCPAddr, token string) string {
+	host := address.IP.String()
+	if name, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
+		host = name
+	}
+	page := "http://" + net.JoinHostPort(host, strconv.Itoa(address.Port))
+	if token == "" {
+		return page
+	}
+	return page + "/#token=" + url.QueryEscape(token)
+}
+
+func (f serveFlags) options(s Streams, args []string) (o server.Options, err error) {
+	o.Folder = f.model
+	switch {
+	case f.apiAlone:
+		o.ModelPath = f.model
+		o.Model, err = flexion.Load(f.model, f.device)
+	case len(args) == 1:
+		return f.tableOptions(s, args[0])
+	case f.model != "":
+		o.Home = filepath.Dir(filepath.Clean(f.model))
+		o.Workbench, err = flexion.OpenWorkbench(f.model)
+	}
+	return o, err
+}
+
+// tableOptions carries on with a table that has been opened before, and lets the page show a new one first.
+func (f serveFlags) tableOptions(s Streams, path string) (o server.Options, err error) {
+	table := &server.Upload{Name: path, Read: f.read}
+	table.Content, err = readAtMost(path, server.MaxUpload)
+	if err != nil {
+		return o, err
+	}
+	draft, err := table.Draft()
+	if err != nil {
+		return o, err
+	}
+	o.Home = filepath.Dir(path)
+	o.Folder = f.model
+	folder := f.model
+	if folder == "" {
+		folder = server.FolderFor(o.Home, filepath.Base(path), draft)
+	}
+	s.say("Edits are kept in %s, and %s is never changed.", folder, path)
+	if !draft.IsKeptIn(folder) {
+		o.Table = table
+		return o, nil
+	}
+	o.Folder = folder
+	o.Workbench, err = draft.Open(folder)
+	return o, err
+}
+
+func readAtMost(path string, limit int64) ([]byte, error) {
+	file, err := files.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(content)) > limit {
+		return nil, fmt.Errorf("%s: is larger than the limit of %d MB", path, limit>>20)
+	}
+	return content, err
+}

@@ -1,0 +1,208 @@
+package server
+
+import (
+	"archive/zip"
+	"context"
+	"maps"
+	"math"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/flexion/flexion"
+)
+
+var errNoTable = refuse(http.StatusUnprocessableEntity, "no table is open yet")
+
+func (s *Server) withModel(f func(*flexion.Model) error) error {
+	if s.options.Model != nil {
+		return f(s.options.Model)
+	}
+	if bench := s.current().bench; bench != nil {
+		return bench.WithModel(f)
+	}
+	return errNoTable
+}
+
+func (s *Server) lexicon() (*flexion.Lexicon, error) {
+	if s.options.Model != nil {
+		return s.words()
+	}
+	if bench := s.current().bench; bench != nil {
+		return bench.Lexicon(), nil
+	}
+	return nil, errNoTable
+}
+
+// row is [flexion.Row] under the API's names.
+type row struct {
+	Lemma      string `json:"lemma"`
+	SourceTags string `json:"source_tags"`
+	Tags       string `json:"tags"`
+	Form       string `json:"form"`
+}
+
+func rowsOf(given []row) ([]flexion.Row, error) {
+	rows := make([]flexion.Row, len(given))
+	for i, r := range given {
+		rows[i] = flexion.Row(r)
+	}
+	return rows, checkCount("rows", len(rows))
+}
+
+// search holds a request's options for a prediction.
+type search struct {
+	Beam  int `json:"beam"`
+	NBest int `json:"nbest"`
+}
+
+func (s search) options() flexion.PredictOptions {
+	return flexion.PredictOptions{Beam: s.Beam, NBest: s.NBest}
+}
+
+type candidate struct {
+	Form        string  `json:"form"`
+	Probability float64 `json:"probability"`
+}
+
+type prediction struct {
+	Tags             string      `json:"tags,omitempty"` // only in a paradigm
+	Candidates       []candidate `json:"candidates"`
+	Attested         bool        `json:"attested,omitempty"`
+	UnknownTags      []string    `json:"unknown_tags,omitempty"`
+	UncoveredLetters []string    `json:"uncovered_letters,omitempty"`
+}
+
+func candidatesOf(found []flexion.Candidate) []candidate {
+	candidates := make([]candidate, len(found))
+	for i, c := range found {
+		candidates[i] = candidate(c)
+	}
+	return candidates
+}
+
+func predictionOf(tags string, p flexion.Prediction) prediction {
+	return prediction{tags, candidatesOf(p.Candidates), p.Attested, p.UnknownTags, p.UncoveredLetters}
+}
+
+type predictRequest struct {
+	Rows []row `json:"rows"`
+	search
+}
+
+func (s *Server) predict(ctx context.Context, request predictRequest) (any, error) {
+	rows, err := rowsOf(request.Rows)
+	if err != nil {
+		return nil, err
+	}
+	predictions := []prediction{}
+	err = s.withModel(func(m *flexion.Model) error {
+		found, err := m.Predict(ctx, rows, request.options())
+		for _, p := range found {
+			predictions = append(predictions, predictionOf("", p))
+		}
+		return err
+	})
+	return map[string]any{"predictions": predictions}, err
+}
+
+type scoreRequest struct {
+	Rows []row `json:"rows"`
+}
+
+func (s *Server) score(ctx context.Context, request scoreRequest) (any, error) {
+	rows, err := rowsOf(request.Rows)
+	if err != nil {
+		return nil, err
+	}
+	scores := make([]*float64, len(rows)) // JSON has null, and no infinity.
+	err = s.withModel(func(m *flexion.Model) error {
+		found, err := m.Score(ctx, rows, flexion.ScoreOptions{})
+		for i, score := range found {
+			if !math.IsInf(score, 0) {
+				scores[i] = &score
+			}
+		}
+		return err
+	})
+	return map[string]any{"log_probabilities": scores}, err
+}
+
+type paradigmRequest struct {
+	Lemma      string `json:"lemma"`
+	SourceTags string `json:"source_tags"`
+	Tags       string `json:"tags"`
+	search
+}
+
+func (s *Server) paradigm(ctx context.Context, request paradigmRequest) (any, error) {
+	var cells []prediction
+	err := s.withModel(func(m *flexion.Model) error {
+		found, err := m.Paradigm(ctx, flexion.Row{Lemma: request.Lemma, SourceTags: request.SourceTags, Tags: request.Tags}, request.options())
+		for _, cell := range found {
+			cells = append(cells, predictionOf(cell.Tags, cell.Prediction))
+		}
+		return err
+	})
+	return map[string]any{"cells": cells}, err
+}
+
+type analyzeRequest struct {
+	Words []string `json:"words"`
+}
+
+func (s *Server) analyze(_ context.Context, request analyzeRequest) (any, error) {
+	if err := checkCount("words", len(request.Words)); err != nil {
+		return nil, err
+	}
+	lexicon, err := s.lexicon()
+	if err != nil {
+		return nil, err
+	}
+	readings := make([][]flexion.Reading, len(request.Words))
+	for i, word := range request.Words {
+		readings[i] = lexicon.Analyze(word)
+	}
+	return map[string]any{"readings": readings}, nil
+}
+
+// export sends an export's one file, or a ZIP archive of its several.
+func (s *Server) export(w http.ResponseWriter, r *http.Request) (any, error) {
+	options := flexion.ExportOptions{Format: r.FormValue("format")}
+	var err error
+	if text := r.FormValue("min_confidence"); text != "" {
+		options.MinConfidence, err = strconv.ParseFloat(text, 64)
+	}
+	if err != nil {
+		return nil, refuse(http.StatusBadRequest, "min_confidence is not a number")
+	}
+	lexicon, err := s.lexicon()
+	if err != nil {
+		return nil, err
+	}
+	files, err := lexicon.ExportFiles(options)
+	if err != nil {
+		return nil, err
+	}
+	attach := func(name string) {
+		w.Header().Set("Content-Type", "application/octet-stream")
+		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	}
+	names := slices.Sorted(maps.Keys(files))
+	if len(names) == 1 {
+		attach(names[0])
+		_, _ = w.Write(files[names[0]])
+		return nil, nil
+	}
+	attach(options.Format + ".zip")
+	archive := zip.NewWriter(w)
+	for _, name := range names {
+		if part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}); err == nil {
+			_, _ = part.Write(files[name])
+		}
+	}
+	_ = archive.Close() // The client may have left.
+	return nil, nil
+}

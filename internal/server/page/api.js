@@ -1,0 +1,59 @@
+// Talks to the server.
+
+// The token stays in the address, so that a reload and a second tab have it too.
+const token = new URLSearchParams(location.hash.slice(1)).get("token");
+
+/** The server answered, and said no. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * Sends a GET or, with a body, a POST.
+ * @param {string} path
+ * @param {BodyInit} [body]
+ * @returns {Promise<Response>}
+ */
+export async function send(path, body) {
+  /** @type {Record<string, string>} */
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+  const response = await fetch(`api/${path}`, { method: body === undefined ? "GET" : "POST", headers, body }).catch(() => {
+    throw new Error("The server does not answer. Is flexion serve still running?");
+  });
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => ({ error: response.statusText }));
+  throw new Refusal(response.status, answer.error);
+}
+
+/**
+ * @template Answer
+ * @param {string} path
+ * @param {object} request
+ * @returns {Promise<Answer>}
+ */
+export async function post(path, request) {
+  return (await send(path, JSON.stringify(request))).json();
+}
+
+/**
+ * Saves an export as a file.
+ * @param {string} format
+ * @param {string} least
+ * @returns {Promise<void>}
+ */
+export async function download(format, least) {
+  const response = await send(`export?${new URLSearchParams({ format, min_confidence: least })}`);
+  const [, encoded, plain] = /filename\*=utf-8''(.*)|filename="?([^"]*)/.exec(response.headers.get("Content-Disposition") ?? "") ?? [];
+  const link = document.createElement("a");
+  link.download = encoded ? decodeURIComponent(encoded) : plain;
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,271 @@
+// Typing in the grid, as in a spreadsheet.
+
+import { byId, inputById, percent, warn } from "./dom.js";
+import { HEADING } from "./table.js";
+
+/** @typedef {import("./grid.js").Grid} Grid */
+
+/** What the keys do, as the page lists it. */
+export const KEYS = [
+  ["Arrows, Tab", "Move"],
+  ["Any letter", "Type a form; a / b gives two variants"],
+  ["Enter, F2", "Change the text that is there"],
+  ["Ctrl+Enter", "Accept the guess"],
+  ["Alt+1 to 4", "Take a runner-up"],
+  ["-", "There is no such form"],
+  ["Delete", "Empty the cell; remove an empty word or column"],
+  ["Ctrl+Z, Ctrl+Y", "Undo, redo"],
+  ["Ctrl+C, Ctrl+V", "Copy; paste, also a block of cells"],
+  ["F8", "Go to the next cell to ask about"],
+  ["Esc", "Cancel typing; leave the grid"],
+];
+
+/** @type {Record<string, [number, number]>} */
+const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+export class Editor {
+  #input = inputById("editor");
+  /** @type {{place: Place, was: string, began: string, keepsArrows: boolean} | undefined} */ #typing;
+  /** @type {(n: number) => void} */ onRunnerUp = () => {};
+
+  /** @param {Grid} grid */
+  constructor(grid) {
+    this.grid = grid;
+    this.table = grid.table;
+    const input = this.#input;
+    input.addEventListener("keydown", (event) => this.#key(event));
+    input.addEventListener("compositionstart", () => this.#begin("", false));
+    input.addEventListener("input", () => this.#begin("", false));
+    input.addEventListener("blur", () => document.hasFocus() && this.finish(false));
+    input.addEventListener("copy", (event) => this.#copy(event));
+    input.addEventListener("paste", (event) => this.#paste(event));
+    const port = byId("grid");
+    port.addEventListener("scroll", () => this.place(), { passive: true });
+    port.addEventListener("mousedown", (event) => {
+      const place = grid.placeOf(event.target);
+      if (!place) return;
+      event.preventDefault();
+      this.go(place);
+      if (event.detail === 2) this.#amend();
+    });
+  }
+
+  /** @returns {boolean} */
+  get isTyping() {
+    return this.#typing !== undefined;
+  }
+
+  /**
+   * Ends any typing, chooses a place, and gives the grid the keyboard.
+   * @param {Place | undefined} place
+   * @returns {void}
+   */
+  go(place) {
+    this.finish(false);
+    this.grid.choose(place ?? this.grid.chosen);
+    this.place();
+    this.#input.focus({ preventScroll: true });
+  }
+
+  /**
+   * Lays the input over the chosen cell, where an input method shows its choices. Its label is what a screen reader says.
+   * @returns {void}
+   */
+  place() {
+    const place = this.grid.chosen;
+    const { left, top, width } = this.grid.box(place);
+    Object.assign(this.#input.style, { left: `${left}px`, top: `${top}px`, width: `${width}px` });
+    const cell = this.table.cell(place);
+    const state = cell?.kind === "guessed" ? `guessed, ${percent(cell.confidence ?? 0)}` : cell?.kind;
+    this.#input.ariaLabel = [this.table.name(place.word), this.table.columns[place.column], cell?.text, state].filter(Boolean).join(", ");
+  }
+
+  /**
+   * Makes a form the chosen cell's, exactly as it is spelt.
+   * @param {string} form
+   * @returns {void}
+   */
+  attest(form) {
+    this.finish(false);
+    this.table.change([{ ...this.grid.chosen, text: form, kind: "attested" }]);
+    this.go(undefined);
+  }
+
+  /**
+   * Puts a text in the chosen place, as if it were typed.
+   * @param {string} text
+   * @returns {void}
+   */
+  enter(text) {
+    this.finish(false);
+    if (!this.#isCorner()) this.table.change([{ ...this.grid.chosen, text }]);
+    this.go(undefined);
+  }
+
+  /** @returns {boolean} */
+  #isCorner() {
+    return this.grid.chosen.word === HEADING && this.grid.chosen.column === HEADING;
+  }
+
+  /** @returns {string} */
+  #shown() {
+    return this.table.cell(this.grid.chosen)?.text ?? this.table.content(this.grid.chosen).text;
+  }
+
+  /**
+   * @param {string} began
+   * @param {boolean} keepsArrows
+   * @returns {void}
+   */
+  #begin(began, keepsArrows) {
+    if (this.#typing) return;
+    const place = this.grid.chosen;
+    this.#typing = { place, began, keepsArrows, was: this.table.content(place).text };
+    this.grid.choose(place);
+    this.place();
+    this.#input.classList.add("editing");
+  }
+
+  /**
+   * Begins typing with the text that is there.
+   * @returns {void}
+   */
+  #amend() {
+    this.#input.value = this.#shown();
+    this.#begin(this.#input.value, true);
+  }
+
+  /**
+   * Ends typing, and keeps the text. One that was not touched is kept only if it is confirmed, so
+   * that looking at a guess does not accept it.
+   * @param {boolean} confirmed
+   * @returns {void}
+   */
+  finish(confirmed) {
+    const typing = this.#typing;
+    const text = this.#input.value.trim();
+    this.#cancel();
+    if (!typing || (text === typing.began && !(confirmed && text !== "")) || this.#isCorner()) return;
+    /** @type {Edit} */
+    const edit = { ...typing.place, text, was: typing.was };
+    if (text === typing.began) edit.kind = "attested";
+    this.table.change([edit]);
+  }
+
+  /** @returns {void} */
+  #cancel() {
+    this.#typing = undefined;
+    this.#input.value = "";
+    this.#input.classList.remove("editing");
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {void}
+   */
+  #key(event) {
+    const composing = 229; // Safari reports the key that ends a composition only so.
+    if (event.isComposing || event.keyCode === composing) return;
+    const handled = this.#typing ? this.#keyWhileTyping(event) : this.#command(event) || this.#move(event);
+    if (handled) event.preventDefault();
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} Whether the key was for the grid.
+   */
+  #keyWhileTyping(event) {
+    if (event.key === "Escape") {
+      this.#cancel();
+      return true;
+    }
+    if (event.key === "Enter") {
+      this.finish(true);
+      this.go(this.grid.step(event.shiftKey ? -1 : 1, 0));
+      return true;
+    }
+    const leaves = event.key === "Tab" || (event.key in MOVES && !this.#typing?.keepsArrows);
+    if (leaves) this.finish(false);
+    return leaves && this.#move(event);
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean}
+   */
+  #move({ key, shiftKey, ctrlKey, metaKey }) {
+    const far = ctrlKey || metaKey ? 1e9 : 1;
+    const page = this.grid.rowsInSight;
+    /** @type {Record<string, [number, number]>} */
+    const moves = { ...MOVES, Tab: [0, shiftKey ? -1 : 1], PageUp: [-page, 0], PageDown: [page, 0], Home: [0, -1e9], End: [0, 1e9] };
+    if (!Object.hasOwn(moves, key)) return false;
+    this.go(this.grid.step(far * moves[key][0], far * moves[key][1]));
+    return true;
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean}
+   */
+  #command({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
+    const control = (ctrlKey || metaKey) && !altKey; // With both, it is AltGr, and types a letter.
+    const letter = /^[a-z]$/i.test(key) ? key.toLowerCase() : code.replace("Key", "").toLowerCase(); // also in other scripts
+    const cell = this.table.cell(this.grid.chosen);
+    if (control && key === "Enter") {
+      if (cell?.kind === "guessed") this.attest(cell.text ?? "");
+      this.go(this.grid.step(1, 0));
+    } else if (control && (letter === "y" || letter === "z")) {
+      this.go(letter === "y" || shiftKey ? this.table.redo() : this.table.undo());
+    } else if (altKey && !ctrlKey && /^Digit[1-4]$/.test(code)) {
+      this.onRunnerUp(Number(code.at(-1)) - 1);
+    } else if (key === "Enter" || key === "F2") {
+      this.#amend();
+    } else if (key === "Delete" || key === "Backspace") {
+      this.enter("");
+    } else if (key === "F8") {
+      this.#askNext();
+    } else if (key === "Escape") {
+      byId("tab-ask").focus();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** @returns {void} */
+  #askNext() {
+    const queue = this.table.view.to_ask.map(([word, column]) => ({ word, column }));
+    const { word, column } = this.grid.chosen;
+    this.go(queue[(queue.findIndex((place) => place.word === word && place.column === column) + 1) % queue.length]);
+  }
+
+  /**
+   * @param {ClipboardEvent} event
+   * @returns {void}
+   */
+  #copy(event) {
+    if (this.#typing) return;
+    event.preventDefault();
+    event.clipboardData?.setData("text/plain", this.#shown());
+  }
+
+  /**
+   * Pastes a block of cells from the chosen one on. An empty one leaves what is there.
+   * @param {ClipboardEvent} event
+   * @returns {void}
+   */
+  #paste(event) {
+    if (this.#typing) return;
+    event.preventDefault();
+    const { words, columns, chosen } = this.grid;
+    const lines = (event.clipboardData?.getData("text/plain") ?? "").split(/\r?\n/);
+    const contents = lines
+      .flatMap((line, i) => line.split("\t").map((text, j) => ({ word: words[words.indexOf(chosen.word) + i], column: columns[columns.indexOf(chosen.column) + j], text: text.trim() })))
+      .filter(({ word, column, text }) => text !== "" && !(word === HEADING && column === HEADING));
+    if (contents.some(({ word, column }) => word === undefined || column === undefined)) {
+      warn("Nothing was pasted, since the block goes beyond the table. Add its words and columns first.");
+    } else {
+      this.table.change(contents);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+// The panel on the whole table: what to ask, what to check, and how accurate the guesses should be.
+
+import { byId, count, element, item, own, percent, small } from "./dom.js";
+import { KEYS } from "./editor.js";
+
+/** @typedef {import("./editor.js").Editor} Editor */
+
+export class Tabs {
+  #open = "ask";
+
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.editor = editor;
+    this.table = editor.table;
+    const names = ["ask", "check", "accuracy", "keys"];
+    for (const name of names) {
+      byId(`tab-${name}`).addEventListener("click", () => {
+        this.#open = name;
+        names.forEach((other) => (byId(`tab-${other}`).ariaSelected = String(other === name)));
+        this.refresh();
+      });
+    }
+  }
+
+  /** @returns {void} */
+  refresh() {
+    const { suspects } = this.table.view;
+    byId("tab-check").textContent = suspects.length > 0 ? `Check (${suspects.length})` : "Check";
+    /** @type {Record<string, () => HTMLElement[]>} */
+    const contents = { ask: () => this.#ask(), check: () => this.#check(), accuracy: () => this.#accuracy(), keys: () => this.#keys() };
+    const panel = byId("tab");
+    const fresh = contents[this.#open]();
+    // Replacing what is the same would lose a click that is under way, and the keyboard's place.
+    if (fresh.length !== panel.children.length || fresh.some((part, i) => !part.isEqualNode(panel.children[i]))) panel.replaceChildren(...fresh);
+  }
+
+  /**
+   * @param {Place} place
+   * @param {...(Node | string)} end
+   * @returns {HTMLElement}
+   */
+  #item(place, ...end) {
+    const name = element("b", "", own(this.table.name(place.word)));
+    const made = item(() => this.editor.go(place), name, small(own(this.table.columns[place.column])), element("span", "", ...end));
+    made.dataset.place = `${place.word} ${place.column}`;
+    return made;
+  }
+
+  /** @returns {HTMLElement[]} */
+  #ask() {
+    const places = this.table.view.to_ask.map(([word, column]) => ({ word, column }));
+    if (places.length === 0) return [element("p", "", "There is no guess to ask about.")];
+    const items = places.map((place) => this.#item(place, small(percent(this.table.cell(place)?.confidence ?? 0))));
+    return [element("p", "", "A speaker's answers to these should help most."), element("ul", "list", ...items)];
+  }
+
+  /** @returns {HTMLElement[]} */
+  #check() {
+    const items = this.table.view.suspects.map(({ word, column, expected }) =>
+      this.#item({ word, column }, own(this.table.content({ word, column }).text), small(" or "), element("i", "", own(expected)), "?"),
+    );
+    if (items.length === 0) return [element("p", "", "No attested form looks like a typing error.")];
+    return [element("p", "", "These attested forms are one slip away from what other words suggest."), element("ul", "list", ...items)];
+  }
+
+  /** @returns {HTMLElement[]} */
+  #accuracy() {
+    const { view, columns } = this.table;
+    if (view.guessed === 0) return [element("p", "", "There are no guesses yet.")];
+    const hardest = [...view.column_accuracy.entries()].filter(([, accuracy]) => accuracy > 0).sort((a, b) => a[1] - b[1]);
+    const items = hardest.map(([column, accuracy]) => {
+      const meter = element("meter", "");
+      meter.value = Math.round(accuracy) / 100;
+      return item(() => this.editor.go({ word: this.editor.grid.chosen.word, column }), own(columns[column]), element("span", "", meter, percent(accuracy / 100)));
+    });
+    const figure = element("span", "figure", percent(view.accuracy / 100));
+    const text = ` of the ${view.guessed.toLocaleString("en")} guesses should be right. That is an estimate from ${count(view.attested, "attested form")}.`;
+    return [element("p", "", figure, text), element("ul", "list", ...items)];
+  }
+
+  /** @returns {HTMLElement[]} */
+  #keys() {
+    return [element("dl", "", ...KEYS.flatMap(([keys, job]) => [element("dt", "", element("kbd", "", keys)), element("dd", "", job)]))];
+  }
+}

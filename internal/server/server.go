@@ -1,0 +1,206 @@
+// Package server serves the workbench's page, and a JSON API over a model. It does all its work through the Go API.
+package server
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/flexion/flexion"
+)
+
+//go:embed page/*.html page/*.css page/*.js page/*.svg
+var pageFiles embed.FS
+
+// Limits on a request.
+const (
+	MaxRows   = 10_000   // or words, or edits
+	MaxBody   = 4 << 20  // bytes of JSON
+	MaxUpload = 32 << 20 // bytes of a table
+)
+
+// Options say what to serve. With none of Model, Workbench and Table, the page asks for a table.
+type Options struct {
+	// Model is served by the API alone, and nothing is written. ModelPath is where its words are.
+	Model     *flexion.Model
+	ModelPath string
+
+	// Workbench is open on Folder. The server closes it.
+	Workbench *flexion.Workbench
+	Folder    string
+	// Table waits for the user to see how it was read. It is then kept in Folder, if that is given.
+	Table *Upload
+	// Home is where tables get their folders.
+	Home string
+
+	// Token, if set, must come with every request but those for the page's own files.
+	Token string
+}
+
+// Server is an [http.Handler].
+type Server struct {
+	http.Handler
+	options Options
+	turns   chan struct{} // one for each request that is computing, which keeps memory flat
+	words   func() (*flexion.Lexicon, error)
+	stop    context.CancelFunc
+
+	opening sync.Mutex // held while one table takes another's place
+	mutex   sync.Mutex
+	session *session
+}
+
+// New returns a server, which the caller closes.
+func New(o Options) *Server {
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Server{options: o, turns: make(chan struct{}, 2*runtime.GOMAXPROCS(0)), stop: stop}
+	s.words = sync.OnceValues(func() (*flexion.Lexicon, error) { return flexion.OpenLexicon(ctx, o.ModelPath) })
+	s.session = newSession(o.Workbench, o.Folder)
+
+	api := http.NewServeMux()
+	api.Handle("POST /api/predict", withJSON(s, s.predict))
+	api.Handle("POST /api/score", withJSON(s, s.score))
+	api.Handle("POST /api/paradigm", withJSON(s, s.paradigm))
+	api.Handle("POST /api/analyze", withJSON(s, s.analyze))
+	api.Handle("GET /api/export", handler(s.export))
+	api.Handle("GET /api/workbench", handler(s.view))
+	api.Handle("POST /api/workbench/read", handler(s.read))
+	api.Handle("POST /api/workbench/start", handler(s.start))
+	api.Handle("POST /api/workbench/open", withJSON(nil, s.open))
+	api.Handle("POST /api/workbench/edits", withJSON(nil, s.edit))
+	api.Handle("POST /api/workbench/explain", withJSON(nil, s.explain))
+
+	own, _ := fs.Sub(pageFiles, "page")
+	all := http.NewServeMux()
+	all.Handle("/api/", s.guardAPI(api))
+	all.Handle("/", http.FileServerFS(own))
+	s.Handler = s.guard(all)
+	return s
+}
+
+// Serve answers on a listener until the context ends.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler:           s,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	const grace = 2 * time.Second
+	patience, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	_ = server.Shutdown(patience) // A browser may hold a connection that it never uses.
+	return server.Close()
+}
+
+// Close closes the workbench, if one is open.
+func (s *Server) Close() {
+	s.stop()
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	s.replaceSession(newSession(nil, ""))
+}
+
+// refusal is an error with an HTTP status of its own.
+type refusal struct {
+	status int
+	error
+}
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Errorf(format, args...)}
+}
+
+// handler answers with JSON, unless it returns nothing and has answered by itself.
+type handler func(http.ResponseWriter, *http.Request) (any, error)
+
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	answer, err := h(w, r)
+	if err != nil {
+		fail(w, err)
+	} else if answer != nil {
+		reply(w, http.StatusOK, answer)
+	}
+}
+
+func reply(w http.ResponseWriter, status int, answer any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(answer) // The client may have left.
+}
+
+var statuses = map[flexion.ErrorKind]int{
+	flexion.SettingError:  http.StatusBadRequest,
+	flexion.InputError:    http.StatusBadRequest,
+	flexion.OccupiedError: http.StatusConflict,
+	flexion.ModelError:    http.StatusUnprocessableEntity,
+}
+
+func fail(w http.ResponseWriter, err error) {
+	status, message := http.StatusInternalServerError, err.Error()
+	if known, ok := errors.AsType[*flexion.Error](err); ok {
+		message = known.Word(asField)
+		if statuses[known.Kind] != 0 {
+			status = statuses[known.Kind]
+		}
+	}
+	if own, ok := errors.AsType[refusal](err); ok {
+		status = own.status
+	}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		status = http.StatusRequestEntityTooLarge
+		message = fmt.Sprintf("the request is larger than the limit of %d MB", tooLarge.Limit>>20)
+	}
+	reply(w, status, map[string]string{"error": message})
+}
+
+// asField names an option as requests and the page's form do.
+func asField(option string) string { return `"` + strings.ReplaceAll(option, "-", "_") + `"` }
+
+// withJSON reads a request for f. With a server, the request then waits for one of its turns.
+func withJSON[Request any](s *Server, f func(context.Context, Request) (any, error)) handler {
+	return func(w http.ResponseWriter, r *http.Request) (any, error) {
+		var request Request
+		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, MaxBody))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&request); err != nil {
+			return nil, refuse(http.StatusBadRequest, "the request is not the JSON that was expected: %w", err)
+		}
+		if s != nil {
+			select {
+			case s.turns <- struct{}{}:
+				defer func() { <-s.turns }()
+			case <-r.Context().Done():
+				return nil, r.Context().Err()
+			}
+		}
+		return f(r.Context(), request)
+	}
+}
+
+// Unwrap lets a refusal's cause be found.
+func (r refusal) Unwrap() error { return r.error }
+
+func checkCount(what string, count int) error {
+	if count > MaxRows {
+		return refuse(http.StatusRequestEntityTooLarge, "the request has %d %s; the limit is %d", count, what, MaxRows)
+	}
+	return nil
+}

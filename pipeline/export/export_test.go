@@ -1,0 +1,158 @@
+package export
+
+import (
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flexion/flexion/internal/testenv"
+	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/lexicon"
+)
+
+var awkward = []string{
+	"plain", "two words", "50%", "a/b", "0", "ka0", "<script>", "=sum", "a:b", "a;b", "!x", "#x", `say"so`, "@0@", "@x", "END", "LEXICON",
+	"l'eau", "a-b", "+V", `back\slash`, "a,b", "ẹ̀kọ́", "كَتَبَ", "言った",
+}
+
+// sample has a word for each awkward form, whose lemma is awkward too, and then a homograph.
+func sample() *lexicon.Table {
+	t := &lexicon.Table{Name: "<b>sample.tsv", Columns: []string{"V;PST", "", "N;DAT(PL;PSS(2,SG))", "1sg.prs"}, Details: []lexicon.Detail{{Name: "gloss"}, {Name: "speaker"}}}
+	for i, form := range awkward {
+		t.Words = append(t.Words, &lexicon.Word{Lemma: awkward[(i+1)%len(awkward)], Cells: []lexicon.Cell{{Kind: lexicon.Attested, Text: form}}})
+	}
+	t.Words = append(t.Words, &lexicon.Word{Removed: true}, &lexicon.Word{Lemma: "plain", Details: map[string]string{"gloss": "flat", "speaker": "Maria"}, Cells: []lexicon.Cell{
+		{Kind: lexicon.Attested, Text: "one / other", Variants: []string{"one", "other"}},
+		{Column: 2, Kind: lexicon.Guessed, Text: "surely", Confidence: 0.95},
+		{Column: 3, Kind: lexicon.Guessed, Text: "hardly", Confidence: 0.5},
+	}}, &lexicon.Word{Lemma: "lacking", Cells: []lexicon.Cell{{Kind: lexicon.Absent, Text: "-"}}})
+	return Above(t, 0.9)
+}
+
+// expected lists the sample's entries in some way, sorted.
+func expected(write func(entry) string) (lines []string) {
+	table := sample()
+	for _, word := range table.Present() {
+		for e := range entries(table, word) {
+			lines = append(lines, write(e))
+		}
+	}
+	return sorted(lines)
+}
+
+func sorted(lines []string) []string {
+	return slices.Sorted(slices.Values(slices.DeleteFunc(lines, func(line string) bool { return line == "" })))
+}
+
+func same(t *testing.T, got, want []string) {
+	t.Helper()
+	if got = sorted(got); !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+// written returns a folder with a format's files, of which one that has no name of its own is called out.
+func written(t *testing.T, name string) string {
+	format, _ := Find(name)
+	files, err := format.Write(sample(), "out"+format.Ending)
+	testenv.Must(t, err)
+	dir := t.TempDir()
+	for name, content := range files {
+		testenv.Must(t, os.WriteFile(filepath.Join(dir, name), content, 0o666))
+		if strings.Contains(string(content), "hardly") {
+			t.Errorf("%s has a guess below the confidence", name)
+		}
+	}
+	return dir
+}
+
+func run(t *testing.T, dir, input string, command ...string) []string {
+	t.Helper()
+	process := exec.Command(testenv.Program(t, command[0]), command[1:]...)
+	process.Dir = dir
+	process.Env = append(os.Environ(), "LC_ALL=C.UTF-8")
+	process.Stdin = strings.NewReader(input)
+	out, err := process.Output()
+	if err != nil {
+		t.Fatalf("%s: %v", command, err)
+	}
+	return strings.Split(string(out), "\n")
+}
+
+func pair(joint string) func(entry) string {
+	symbols := map[string]string{"V;PST": "+V+PST", "N;DAT(PL;PSS(2,SG))": "+N+DAT(PL)+DAT(PSS(2))+DAT(PSS(SG))"}
+	return func(e entry) string { return e.lemma + symbols[e.tags] + joint + e.form }
+}
+
+func TestFomaListsExactlyThePairs(t *testing.T) {
+	dir := written(t, "lexc")
+	run(t, dir, "", "foma", "-e", "read lexc out.lexc", "-e", "pairs > pairs.txt", "-s")
+	same(t, strings.Split(testenv.Read(t, dir, "pairs.txt"), "\n"), expected(pair("\t")))
+	if !strings.Contains(testenv.Read(t, dir, "out.lexc"), "surely # ; ! guessed, 95%") {
+		t.Error("the guess is not marked")
+	}
+}
+
+func TestHFSTListsExactlyThePairs(t *testing.T) {
+	dir := written(t, "lexc")
+	run(t, dir, "", "hfst-lexc", "-o", "out.hfst", "out.lexc")
+	same(t, run(t, dir, "", "hfst-fst2strings", "out.hfst"), expected(pair(":")))
+}
+
+func TestHunspellAcceptsTheFormsAndRejectsOthers(t *testing.T) {
+	dir := written(t, "hunspell")
+	forms := strings.Join(expected(func(e entry) string { return e.form }), "\n")
+	others := []string{"a/c", "hardly", "ka00", "one-other", "plains", "script", "sum"}
+	same(t, run(t, dir, forms+"\nlacking\n"+strings.Join(others, "\n"), "hunspell", "-d", "./out", "-l"), others)
+	if answer := strings.Join(run(t, dir, "surly\nothr\n", "hunspell", "-d", "./out", "-a"), " "); strings.Contains(answer, "surely") || !strings.Contains(answer, "other") {
+		t.Errorf("it should suggest attested forms alone: %s", answer)
+	}
+}
+
+func readBack(t *testing.T, path string, literal bool) (lines []string, words int) {
+	table, err := dataset.ReadFile(path, dataset.Hints{Options: dataset.Options{Literal: literal}})
+	testenv.Must(t, err)
+	for _, row := range table.Rows {
+		for _, form := range row.Cell().Forms {
+			lines = append(lines, row.Lemma+"|"+form+"|"+row.Tags+map[dataset.Kind]string{dataset.Guessed: "|guess"}[row.Cell().Kind])
+		}
+	}
+	return lines, len(table.Words)
+}
+
+func TestUniMorphAndParalexAreReadBack(t *testing.T) {
+	plain := func(e entry) string { return e.lemma + "|" + e.form + "|" + e.tags }
+	lines, _ := readBack(t, filepath.Join(written(t, "unimorph"), "out.tsv"), true)
+	same(t, lines, expected(plain))
+
+	lines, words := readBack(t, written(t, "paralex"), false)
+	same(t, lines, expected(func(e entry) string { return plain(e) + map[bool]string{true: "|guess"}[e.isGuess()] }))
+	if words != len(awkward)+2 {
+		t.Errorf("got %d words", words)
+	}
+}
+
+func TestAWorkbookHoldsEachFormAsText(t *testing.T) {
+	lines, _ := readBack(t, filepath.Join(written(t, "xlsx"), "out.xlsx"), true)
+	for i, form := range awkward {
+		if want := awkward[(i+1)%len(awkward)] + "|" + form + "|V;PST"; !slices.Contains(lines, want) {
+			t.Errorf("%s is not among %q", want, lines)
+		}
+	}
+}
+
+func TestTheConjugatorKeepsTextAsTextAndNotesPrivate(t *testing.T) {
+	page := testenv.Read(t, written(t, "html"), "out.html")
+	for _, form := range awkward {
+		if !strings.Contains(html.UnescapeString(page), "<td><bdi>"+form+"</bdi>") {
+			t.Errorf("%s is missing", form)
+		}
+	}
+	if strings.Count(page, "<script>") != 1 || strings.Contains(page, "<b>sample") || strings.Contains(page, "Maria") || !strings.Contains(page, "flat") {
+		t.Errorf("got %s", page)
+	}
+}
