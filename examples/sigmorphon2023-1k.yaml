@@ -1,16 +1,16 @@
 # The default model on 1,000 training rows of each SIGMORPHON 2023 set:
-#   flexion experiment examples/sigmorphon2023-1k.yaml --data DIR --out runs/1k
-# To draw the rows from the fetched files instead, train on sigmorphon2023/{name}.trn and add
-# "sizes: [1000]".
-title: SIGMORPHON 2023, 1,000 training rows
+#   flexion data fetch sigmorphon2023 --cache data
+#   flexion experiment examples/sigmorphon2023-1k.yaml --data data --out runs/1k
+title: SIGMORPHON 2023
 datasets:
-  - train: sigmorphon2023-1k/{name}.trn
+  - train: sigmorphon2023/{name}.trn
     dev: sigmorphon2023/{name}.dev
     test: sigmorphon2023/{name}.tst
 variants:
   rules: {arch: rules}
   single: {ensemble: 1}
   default: {}
+sizes: [1000]
 baseline: single
 # Purushothama et al. (2024), Table 2, on a draw of their own: the best variant on average, and
 # the best of the five on each set.

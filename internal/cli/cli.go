@@ -109,7 +109,12 @@ func Main(args []string) {
 	if cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")); cores > 0 {
 		runtime.GOMAXPROCS(min(cores, runtime.GOMAXPROCS(0)))
 	}
-	os.Exit(Run(context.Background(), Streams{os.Stdin, os.Stdout, os.Stderr}, args))
+	// Tensors live outside Go's heap, which is so small that it would be collected hundreds of times
+	// a second. This is never touched, so it takes no memory itself.
+	ballast := make([]byte, 24<<20)
+	status := Run(context.Background(), Streams{os.Stdin, os.Stdout, os.Stderr}, args)
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 // Run runs a command line and returns its exit status: 0 done, 1 failed, 2 wrong usage.

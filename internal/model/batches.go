@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -45,8 +44,8 @@ func (o Options) Check() error {
 	return nil
 }
 
-// batchSize returns how many rows to decode together with the longest.
-func (m *Model) batchSize(o Options, longest vocab.Query) int {
+// batchSize returns how many of some rows to decode together with the longest.
+func (m *Model) batchSize(o Options, rows int, longest vocab.Query) int {
 	if o.BatchSize > 0 {
 		return o.BatchSize
 	}
@@ -55,8 +54,14 @@ func (m *Model) batchSize(o Options, longest vocab.Query) int {
 		const room, mostPaths, mostSteps = 1 << 21, 2048, 1 << 18
 		return max(min(room/size, mostPaths, mostSteps/m.Vocab.Limit(longest))/max(o.Beam, 1), 1)
 	}
-	const room, mostRows = 1 << 15, 192 // The rows' states should stay in the CPU's caches.
-	return max(min(room/size, mostRows)/max(o.NBest, o.Beam/4, 1), 1)
+	const room, mostRows = 1 << 15, 384 // The rows' states should stay in the CPU's caches.
+	const fewestForAThread = 32
+	threads := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	share := max((rows+threads-1)/threads, fewestForAThread)
+	if share > mostRows { // Each thread then gets a few batches, so that all end at about the same time.
+		share = max(share/4, mostRows/2)
+	}
+	return max(min(min(room/size, mostRows)/max(o.NBest, o.Beam/4, 1), share), 1)
 }
 
 // inBatches encodes rows, groups them by length, and calls work on each group, several at a time.
@@ -69,7 +74,8 @@ func (m *Model) inBatches(ctx context.Context, rows []dataset.Row, o Options, wo
 		queries[i] = m.Vocab.Query(row)
 		order[i] = i
 	}
-	order = examples.SortedBy(order, func(i int) int { return -len(queries[i].Source) - len(queries[i].Tags) })
+	order = examples.SortedBy(order, func(i int) int { return -len(queries[i].Tags) })
+	order = examples.SortedBy(order, func(i int) int { return -len(queries[i].Source) })
 
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(o.Threads, runtime.GOMAXPROCS(0)))
@@ -77,10 +83,7 @@ func (m *Model) inBatches(ctx context.Context, rows []dataset.Row, o Options, wo
 		group.SetLimit(1)
 	}
 	for len(order) > 0 && groupCtx.Err() == nil {
-		indices := order[:min(m.batchSize(o, queries[order[0]]), len(order))]
-		// A later query may have fewer tags and a longer word, which needs more room than the first.
-		longest := slices.MaxFunc(indices, func(i, j int) int { return len(queries[i].Source) - len(queries[j].Source) })
-		indices = indices[:min(m.batchSize(o, queries[longest]), len(indices))]
+		indices := order[:min(m.batchSize(o, len(rows), queries[order[0]]), len(order))]
 		order = order[len(indices):]
 		group.Go(func() error {
 			return torch.Run(torch.Job{Device: m.Device}, func(s *torch.Scope) {

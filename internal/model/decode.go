@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flexion/flexion/nn"
+	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/search"
 	"github.com/flexion/flexion/pipeline/vocab"
 	"github.com/flexion/flexion/torch"
@@ -21,6 +22,15 @@ type batch struct {
 // margin prunes the search for a single answer: a path this far behind in log probability (55
 // times less likely) seldom wins, and most rows then cost what a greedy search does.
 const margin = 4
+
+// sure is the probability from which a compact model answers from its first direction alone. The
+// second seldom overrules that, and most rows then cost half.
+func (m *Model) sure() float64 {
+	if m.Config.Design != config.Compact {
+		return 0
+	}
+	return 0.95
+}
 
 // search returns at least one output for each query, unless the context has ended.
 func (b *batch) search(options search.Options) [][]search.Hypothesis {

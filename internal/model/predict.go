@@ -55,11 +55,15 @@ func (m *Model) Predict(ctx context.Context, rows []dataset.Row, o Options) ([]P
 		return m.bestFromEvidence(ctx, rows, o)
 	}
 	ranked := o.NBest > 0
+	isDefault := o.NBest == 0 && o.Beam == 0
 	o.NBest = max(o.NBest, 1)
 	o.Beam = cmp.Or(o.Beam, max(o.NBest, m.Config.Beam))
 	options := search.Options{Beam: o.Beam, Best: o.NBest}
 	if o.NBest == 1 {
 		options.Margin = margin
+	}
+	if isDefault {
+		options.Sure = m.sure()
 	}
 	predictions := make([]Prediction, len(rows))
 	err := m.inBatches(ctx, rows, o, func(b *batch, indices []int) {

@@ -48,21 +48,22 @@ func (d Direction) output(input int, steps []int) []int {
 	return d.Editor.Output(d.Sources[input], steps)
 }
 
-// search is [Beam] with limits and results in symbols, in reading order. Edits can write one output
-// in several ways, of which it keeps the best.
-func (d Direction) search(ctx context.Context, limits []int, o Options) [][]Hypothesis {
-	inputs := make([]int, len(limits))
-	stepLimits := make([]int, len(limits))
-	for i, limit := range limits {
-		inputs[i] = i
-		stepLimits[i] = limit + len(d.steps(i, nil)) // Those only use up the input.
+// search is [Beam] for some of the inputs, with limits and results in symbols, in reading order. Edits
+// can write one output in several ways, of which it keeps the best.
+func (d Direction) search(ctx context.Context, inputs, limits []int, o Options) [][]Hypothesis {
+	stepLimits := make([]int, len(inputs))
+	for i, input := range inputs {
+		stepLimits[i] = limits[input] + len(d.steps(input, nil)) // Those only use up the input.
 	}
 	var allowed Filter
 	if d.Allowed != nil {
-		allowed = func(input int, steps []int, ended bool) bool { return d.Allowed(input, d.output(input, steps), ended) }
+		allowed = func(i int, steps []int, ended bool) bool {
+			return d.Allowed(inputs[i], d.output(inputs[i], steps), ended)
+		}
 	}
 	outputs := make([][]Hypothesis, len(limits))
-	for input, found := range Beam(ctx, d.Start(inputs), stepLimits, allowed, o) {
+	for i, found := range Beam(ctx, d.Start(inputs), stepLimits, allowed, o) {
+		input := inputs[i]
 		for _, h := range found {
 			h.Symbols = d.orient(d.output(input, h.Symbols))
 			if !slices.ContainsFunc(outputs[input], func(other Hypothesis) bool { return slices.Equal(other.Symbols, h.Symbols) }) {
@@ -83,10 +84,29 @@ type candidate struct {
 // Pooled searches in each direction, pools the beams, and ranks each output by the mean of the
 // directions' log probabilities. With one direction, it is a plain beam search.
 func Pooled(ctx context.Context, directions []Direction, limits []int, o Options) [][]Hypothesis {
-	if len(directions) == 1 {
-		return directions[0].search(ctx, limits, o)
+	inputs := make([]int, len(limits))
+	for i := range inputs {
+		inputs[i] = i
 	}
-	candidates := pool(ctx, directions, limits, Options{Beam: o.Beam, Best: o.Beam, Margin: o.Margin})
+	if len(directions) == 1 {
+		return directions[0].search(ctx, inputs, limits, o)
+	}
+	wide := Options{Beam: o.Beam, Best: o.Beam, Margin: o.Margin}
+	best := make([][]Hypothesis, len(limits))
+	found := [][][]Hypothesis{directions[0].search(ctx, inputs, limits, wide)}
+	for input, first := range found[0] {
+		if o.Sure > 0 && len(first) > 0 && first[0].Score >= math.Log(o.Sure) {
+			best[input] = first[:min(len(first), o.Best)]
+		}
+	}
+	inputs = slices.DeleteFunc(inputs, func(input int) bool { return best[input] != nil })
+	if len(inputs) == 0 {
+		return best
+	}
+	for _, direction := range directions[1:] {
+		found = append(found, direction.search(ctx, inputs, limits, wide))
+	}
+	candidates := pool(found, inputs)
 	if o.Best == 1 {
 		candidates = contenders(candidates, len(directions))
 	}
@@ -104,7 +124,6 @@ func Pooled(ctx context.Context, directions []Direction, limits []int, o Options
 			missing[i].scores[d] = score
 		}
 	}
-	best := make([][]Hypothesis, len(limits))
 	for _, c := range candidates {
 		sum := 0.0
 		for _, score := range c.scores {
@@ -159,25 +178,22 @@ func (c *candidate) sum(left []float64) (sum float64) {
 	return sum
 }
 
-// pool returns what any direction finds, in the order of the inputs.
-func pool(ctx context.Context, directions []Direction, limits []int, o Options) []*candidate {
-	pools := make([][]*candidate, len(limits))
-	for d, direction := range directions {
-		for input, found := range direction.search(ctx, limits, o) {
-			for _, h := range found {
-				at := slices.IndexFunc(pools[input], func(c *candidate) bool { return slices.Equal(c.Symbols, h.Symbols) })
+// pool returns what any direction found for some inputs, in their order.
+func pool(found [][][]Hypothesis, inputs []int) (candidates []*candidate) {
+	for _, input := range inputs {
+		var own []*candidate
+		for d := range found {
+			for _, h := range found[d][input] {
+				at := slices.IndexFunc(own, func(c *candidate) bool { return slices.Equal(c.Symbols, h.Symbols) })
 				if at < 0 {
-					at = len(pools[input])
-					pools[input] = append(pools[input], &candidate{
-						Target: Target{input, h.Symbols},
-						scores: make([]float64, len(directions)),
-						scored: make([]bool, len(directions)),
-					})
+					at = len(own)
+					own = append(own, &candidate{Target{input, h.Symbols}, make([]float64, len(found)), make([]bool, len(found))})
 				}
-				pools[input][at].scores[d] = h.Score
-				pools[input][at].scored[d] = true
+				own[at].scores[d] = h.Score
+				own[at].scored[d] = true
 			}
 		}
+		candidates = append(candidates, own...)
 	}
-	return slices.Concat(pools...)
+	return candidates
 }

@@ -40,6 +40,8 @@ type Options struct {
 	Best int // outputs wanted for each input, at most Beam
 	// Margin, unless 0, drops outputs whose log probability is that far below the best one's.
 	Margin float64
+	// Sure, unless 0, is the probability from which [Pooled] takes its first direction's word for an output.
+	Sure float64
 }
 
 // Filter reports whether an input's output may begin with some symbols or, if ended, be just those.
