@@ -41,6 +41,8 @@ type Config struct {
 	Decompose      bool    // Split letters from their marks, and syllables into sounds, inside the model.
 	Evidence       bool    // Keep the training rows in the model, and guess from a word's known forms as well as its lemma.
 	EvalEvery      int     // epochs between dev scores, of which the best is kept; 0 for the last only
+	Patience       int     // If above 0, stop after this many dev scores with no gain.
+	MaxMinutes     float64 // If above 0, stop before an epoch that would take training past this time.
 	Beam           int     // outputs kept while decoding; 1 is greedy
 	Seed           int     // of all that is random in training
 

@@ -12,11 +12,52 @@ import (
 type Evaluation struct {
 	Scores
 	Rows int `json:"rows"` // that were scored
+	// Low and High bound the accuracy's 95% confidence interval, which is Wilson's.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+
+	Breakdown  *Breakdown  `json:"breakdown,omitempty"`  // with EvaluateOptions.Train
+	NBest      *NBest      `json:"nbest,omitempty"`      // if some row has several predictions
+	Comparison *Comparison `json:"comparison,omitempty"` // with EvaluateOptions.Against
+}
+
+// Part is the accuracy on some of the rows, with its 95% confidence interval. All are percentages.
+type Part struct {
+	Rows     int     `json:"rows"`
+	Accuracy float64 `json:"accuracy"`
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+}
+
+// Breakdown divides the rows by whether training had their lemma, their bundle of tags, both or neither.
+type Breakdown struct {
+	Both    Part `json:"both"`
+	Lemma   Part `json:"lemma_only"`
+	Tags    Part `json:"tags_only"`
+	Neither Part `json:"neither"`
+}
+
+func publicBreakdown(b eval.Breakdown) Breakdown {
+	return Breakdown{Part(b.Both), Part(b.Lemma), Part(b.Tags), Part(b.Neither)}
+}
+
+// NBest scores whole lists of predictions. The other scores are of each list's first.
+type NBest struct {
+	Longest        int     `json:"longest"`
+	Listed         float64 `json:"listed"`          // the percentage of the rows whose list has a right form
+	ReciprocalRank float64 `json:"reciprocal_rank"` // the mean of 1 / that form's rank, or of 0 if there is none
+}
+
+// Comparison tests the predictions against another system's, row by row.
+type Comparison struct {
+	Accuracy float64 `json:"accuracy"` // the other system's
+	P        float64 `json:"p"`        // two-sided, from McNemar's exact test
 }
 
 func evaluate(gold *eval.Gold, predicted []string) Evaluation {
 	scores, rows := gold.Score(predicted)
-	return Evaluation{Scores(scores), rows}
+	all := eval.NewPart(scores.Accuracy*float64(rows)/100, rows)
+	return Evaluation{Scores: Scores(scores), Rows: rows, Low: all.Low, High: all.High}
 }
 
 // Evaluate scores a predicted form for each gold row. Where rows have the same lemma and tags, the
@@ -52,37 +93,123 @@ func (m *Model) Evaluate(ctx context.Context, gold []Row, options PredictOptions
 	return evaluateRows(gold, forms, m.layout())
 }
 
-// EvaluateFiles scores a file of predictions, which has the gold file's rows in their order. Any
-// variant of a gold form is right, unless the options say Literal. note may be nil.
+// EvaluateOptions shape the scoring of a file of predictions.
+type EvaluateOptions struct {
+	// Read says how to read the files. Unless it says Literal, any variant of a gold form is right.
+	Read ReadOptions
+	// Train is the training file, by which the scores are broken down.
+	Train string
+	// Against is another system's file of predictions.
+	Against string
+	// Normalize lists what to do to all forms before they are compared: nfc, nfd, nfkc, lower, or
+	// spaces, which makes each run of them one. By default forms must match exactly.
+	Normalize []string
+	// Note, if set, receives what the user should know.
+	Note func(Note)
+}
+
+// EvaluateFiles is [EvaluateFilesWith] with only two of its options. note may be nil.
 func EvaluateFiles(goldPath, predictedPath string, options ReadOptions, note func(Note)) (Evaluation, error) {
-	evaluation, err := evaluateFiles(goldPath, predictedPath, options, note)
+	return EvaluateFilesWith(goldPath, predictedPath, EvaluateOptions{Read: options, Note: note})
+}
+
+// EvaluateFilesWith scores a file of predictions. That has the gold file's rows in their order, each
+// once or with an n-best list, or else only a form on each line.
+func EvaluateFilesWith(goldPath, predictedPath string, options EvaluateOptions) (Evaluation, error) {
+	e, err := newEvaluator(goldPath, options)
+	if err != nil {
+		return Evaluation{}, public(err)
+	}
+	evaluation, err := e.run(predictedPath)
 	return evaluation, public(err)
 }
 
-func evaluateFiles(goldPath, predictedPath string, options ReadOptions, notify notifier) (Evaluation, error) {
-	reading, err := options.internal()
+type evaluator struct {
+	EvaluateOptions
+	reading    dataset.Options
+	normaliser eval.Normaliser
+	table      *dataset.Table
+	gold       *eval.Gold
+}
+
+func newEvaluator(goldPath string, options EvaluateOptions) (e *evaluator, err error) {
+	e = &evaluator{EvaluateOptions: options}
+	e.normaliser, err = eval.NewNormaliser(options.Normalize)
+	if err != nil {
+		return nil, err
+	}
+	e.reading, err = options.Read.internal()
+	if err != nil {
+		return nil, err
+	}
+	e.table, err = dataset.ReadFile(goldPath, dataset.Hints{Options: e.reading})
+	if err != nil {
+		return nil, err
+	}
+	if err := e.table.CheckForms(e.reading.SkipBad); err != nil {
+		return nil, err
+	}
+	notifier(e.Note).tell(e.table.AllNotes()...)
+	e.normaliser.Table(e.table)
+	e.gold = eval.NewGold(e.table, e.reading.Literal)
+	return e, nil
+}
+
+func (e *evaluator) read(path string) (*eval.Predictions, error) {
+	predictions, err := eval.ReadPredictions(path, e.table, e.reading)
+	if err != nil {
+		return nil, err
+	}
+	e.normaliser.Predictions(predictions)
+	notifier(e.Note).tell(predictions.Notes...)
+	return predictions, nil
+}
+
+func (e *evaluator) run(path string) (Evaluation, error) {
+	predictions, err := e.read(path)
 	if err != nil {
 		return Evaluation{}, err
 	}
-	goldTable, err := dataset.ReadFile(goldPath, dataset.Hints{Options: reading})
+	notifier(e.Note).tell(e.gold.Notes(predictions.Best)...)
+	evaluation := evaluate(e.gold, predictions.Best)
+	evaluation.NBest = e.scoreLists(predictions)
+	if e.Train != "" {
+		evaluation.Breakdown, err = e.breakDown(predictions)
+	}
+	if err == nil && e.Against != "" {
+		evaluation.Comparison, err = e.compare(predictions)
+	}
+	return evaluation, err
+}
+
+func (e *evaluator) scoreLists(p *eval.Predictions) *NBest {
+	if p.Others == nil {
+		return nil
+	}
+	lists := new(NBest)
+	for _, others := range p.Others {
+		lists.Longest = max(lists.Longest, 1+len(others))
+	}
+	lists.Listed, lists.ReciprocalRank = e.gold.Ranks(p)
+	return lists
+}
+
+func (e *evaluator) breakDown(p *eval.Predictions) (*Breakdown, error) {
+	train, err := dataset.ReadFile(e.Train, dataset.Hints{Options: e.reading, Model: e.table.Layout, AfterTable: e.table.Words != nil})
 	if err != nil {
-		return Evaluation{}, err
+		return nil, err
 	}
-	if err := goldTable.CheckForms(reading.SkipBad); err != nil {
-		return Evaluation{}, err
-	}
-	reading.Literal = goldTable.Words == nil // A prediction in a list is one form, whatever signs it holds.
-	predictedTable, err := dataset.ReadFile(predictedPath, dataset.Hints{Options: reading, Model: goldTable.Layout})
+	notifier(e.Note).tell(train.AllNotes()...)
+	_, parts := eval.Break(e.gold.Outcomes(p.Best, train.Attested().Rows))
+	return new(publicBreakdown(parts)), nil
+}
+
+func (e *evaluator) compare(p *eval.Predictions) (*Comparison, error) {
+	other, err := e.read(e.Against)
 	if err != nil {
-		return Evaluation{}, err
+		return nil, err
 	}
-	predicted, err := eval.Align(goldTable, predictedTable)
-	if err != nil {
-		return Evaluation{}, err
-	}
-	gold := eval.NewGold(goldTable, options.Literal)
-	notify.tell(goldTable.AllNotes()...)
-	notify.tell(predictedTable.AllNotes()...)
-	notify.tell(gold.Notes(predicted)...)
-	return evaluate(gold, predicted), nil
+	ours, theirs := e.gold.Outcomes(p.Best, nil), e.gold.Outcomes(other.Best, nil)
+	all, _ := eval.Break(theirs)
+	return &Comparison{Accuracy: all.Accuracy, P: eval.ItemTest([]eval.Outcomes{ours}, []eval.Outcomes{theirs})}, nil
 }

@@ -66,8 +66,7 @@ func (l *Lexicon) AnalyzeStream(ctx context.Context, stream Stream) error {
 }
 
 func (l *Lexicon) analyzeStream(ctx context.Context, stream Stream) error {
-	onlyTabs := func([][]string) int { return sheet.Senseless }
-	reader, err := sheet.NewReader(stream.Name, stream.In, sheet.Options{Sense: onlyTabs, Sheet: stream.Read.Sheet, Live: true})
+	reader, err := sheet.NewReader(stream.Name, stream.In, sheet.Options{Sense: sheet.OnlyTabs, Sheet: stream.Read.Sheet, Live: true})
 	if err != nil {
 		return err
 	}

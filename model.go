@@ -1,7 +1,9 @@
 package flexion
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/flexion/flexion/internal/fault"
@@ -13,12 +15,41 @@ import (
 
 // Model is a trained model. It is safe for concurrent use.
 type Model struct {
+	*weights
+	language string // that it answers in, if it has several
+}
+
+// weights are shared by a model and its languages.
+type weights struct {
 	mutex  sync.RWMutex
 	inner  *model.Model
 	closed bool
 }
 
-func newModel(inner *model.Model) *Model { return &Model{inner: inner} }
+func newModel(inner *model.Model) *Model { return &Model{weights: &weights{inner: inner}} }
+
+// Languages lists those of a model that was trained on several.
+func (m *Model) Languages() []string {
+	return slices.Sorted(maps.Keys(m.inner.Vocab.Bundles.Languages))
+}
+
+// In returns the model for one of its [Model.Languages], which a model of several needs before it can
+// answer. The two share their weights, so closing either closes both.
+func (m *Model) In(language string) (*Model, error) {
+	chosen := &Model{m.weights, language}
+	return chosen, public(chosen.checkLanguage())
+}
+
+func (m *Model) checkLanguage() error {
+	const option = fault.Option("language")
+	switch known := m.Languages(); {
+	case known == nil && m.language != "":
+		return fault.Setting.Errorf("the model has one language, so %v does not apply", option)
+	case known != nil && !slices.Contains(known, m.language):
+		return fault.Setting.Errorf("the model has several languages, so %v must be one of %s", option, strings.Join(known, ", "))
+	}
+	return nil
+}
 
 // Load opens a model's file or a run's folder on a device: auto, cpu, cuda[:N], or "" for the
 // architecture's default. The caller closes the model.
@@ -72,7 +103,12 @@ func (m *Model) Layout() []string {
 func (m *Model) layout() dataset.Layout { return m.inner.Vocab.Layout }
 
 // Bundles returns the target tag bundles of the training data, sorted: the cells of a paradigm.
-func (m *Model) Bundles() []string { return slices.Clone(m.inner.Vocab.Bundles.Target) }
+func (m *Model) Bundles() []string {
+	if m.language != "" {
+		return slices.Clone(m.inner.Vocab.Bundles.Languages[m.language])
+	}
+	return slices.Clone(m.inner.Vocab.Bundles.Target)
+}
 
 // Close frees the model's memory, once calls under way are done.
 func (m *Model) Close() {

@@ -49,7 +49,8 @@ func publicPrediction(p model.Prediction) Prediction {
 // queries refuses rows that the model cannot read.
 func (m *Model) queries(rows []Row, withForms bool) ([]dataset.Row, error) {
 	queries := internalRows(rows)
-	for _, row := range queries {
+	for i, row := range queries {
+		queries[i].Language = m.language
 		err := row.CheckInputs(m.layout())
 		if err == nil && withForms {
 			err = row.CheckForm(m.layout())
@@ -58,7 +59,7 @@ func (m *Model) queries(rows []Row, withForms bool) ([]dataset.Row, error) {
 			return nil, fault.Input.At(fault.At("rows", row.Line), "%w", err)
 		}
 	}
-	return queries, nil
+	return queries, m.checkLanguage()
 }
 
 // Predict answers rows in their order. A row's answer does not depend on the others.
@@ -137,6 +138,8 @@ func (m *Model) Paradigm(ctx context.Context, word Row, options PredictOptions) 
 
 func (m *Model) paradigmRows(word Row) (rows []Row, err error) {
 	switch {
+	case m.checkLanguage() != nil:
+		return nil, m.checkLanguage()
 	case !m.layout().Has(dataset.Tags):
 		return nil, fault.Model.Errorf("the model has no tags, and so no paradigms")
 	case m.layout().Has(dataset.SourceTags) && word.SourceTags == "":

@@ -36,6 +36,10 @@ type Result struct {
 	Dev         *Scores      `json:"dev"`                       // nil without dev data
 	Test        *Scores      `json:"test"`                      // nil without test data, or if that has no forms
 	Calibration *Calibration `json:"dev_calibration,omitempty"` // on dev; nil without that, or from a model that gives no probabilities
+	// Breakdown is under the keys dev and test. Results before format 3 have none.
+	Breakdown map[string]Breakdown `json:"breakdown,omitempty"`
+	// Languages has the scores of each, for a model of several. Those above are of all their rows together.
+	Languages map[string]LanguageScores `json:"languages,omitempty"`
 
 	TrainSeconds      float64 `json:"train_seconds"`                 // without evaluation
 	SecondsPerEpoch   float64 `json:"seconds_per_epoch"`             // the median, without evaluation
@@ -51,6 +55,24 @@ type Result struct {
 	Threads   int                 `json:"threads"`
 }
 
+// LanguageScores are those of one of a model's languages.
+type LanguageScores struct {
+	Dev       *Scores              `json:"dev"`
+	Test      *Scores              `json:"test"`
+	Breakdown map[string]Breakdown `json:"breakdown,omitempty"`
+}
+
+func publicBreakdowns(s record.Scored) map[string]Breakdown {
+	if s.Breakdown == nil {
+		return nil
+	}
+	bySplit := map[string]Breakdown{}
+	for split, parts := range s.Breakdown {
+		bySplit[split] = publicBreakdown(parts)
+	}
+	return bySplit
+}
+
 // ReadResult reads the result in a finished run's folder.
 func ReadResult(dir string) (*Result, error) {
 	result, err := record.Read(dir)
@@ -64,6 +86,7 @@ func publicResult(r *record.Result) *Result {
 	result := &Result{
 		Dev:               (*Scores)(r.Dev),
 		Test:              (*Scores)(r.Test),
+		Breakdown:         publicBreakdowns(r.Scored),
 		TrainSeconds:      r.TrainSeconds,
 		SecondsPerEpoch:   r.SecondsPerEpoch,
 		BestEpoch:         r.BestEpoch,
@@ -75,6 +98,12 @@ func publicResult(r *record.Result) *Result {
 		Device:            r.Device,
 		Precision:         r.Precision,
 		Threads:           r.Threads,
+	}
+	if r.Languages != nil {
+		result.Languages = map[string]LanguageScores{}
+	}
+	for name, scored := range r.Languages {
+		result.Languages[name] = LanguageScores{(*Scores)(scored.Dev), (*Scores)(scored.Test), publicBreakdowns(scored)}
 	}
 	for name, file := range r.Data {
 		result.Data[name] = DataFile(file)

@@ -1,6 +1,7 @@
 package flexion
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -50,7 +51,7 @@ func (m *Model) WriteParadigm(ctx context.Context, out io.Writer, word Row, opti
 		job := predictor{m.inner, model.Options(options)}
 		layout := slices.DeleteFunc(m.layout().Joined(), func(column dataset.Column) bool { return column == dataset.Skip })
 		format := dataset.Format{Layout: layout, Style: sheet.Plain}
-		s := streamer{job: job, writer: dataset.NewWriter(out, format, job.columns()...)}
+		s := streamer{language: m.language, job: job, writer: dataset.NewWriter(out, format, job.columns()...)}
 		for _, row := range rows {
 			s.pending = append(s.pending, pendingRow{Row: format.Layout.WithCells(row.internal())})
 		}
@@ -88,10 +89,11 @@ type pendingRow struct {
 }
 
 type streamer struct {
-	job     job
-	writer  *dataset.Writer
-	pending []pendingRow
-	unknown model.UnknownsTally
+	language string
+	job      job
+	writer   *dataset.Writer
+	pending  []pendingRow
+	unknown  model.UnknownsTally
 }
 
 // chunkRows are read, sorted by length and answered at a time, which bounds memory.
@@ -99,7 +101,7 @@ const chunkRows = 8192
 
 func (m *Model) stream(ctx context.Context, stream Stream, j job) error {
 	reading, err := stream.Read.internal()
-	if err != nil {
+	if err := cmp.Or(err, m.checkLanguage()); err != nil {
 		return err
 	}
 	reading.Literal = true // A form that is there is ignored, or scored as it stands.
@@ -113,7 +115,7 @@ func (m *Model) stream(ctx context.Context, stream Stream, j job) error {
 		return err
 	}
 	notify := notifier(stream.Note)
-	s := &streamer{job: j, writer: dataset.NewWriter(stream.Out, reader.Format, j.columns()...)}
+	s := &streamer{language: m.language, job: j, writer: dataset.NewWriter(stream.Out, reader.Format, j.columns()...)}
 	defer func() { notify.tell(s.unknown.Notes(stream.Name)...) }()
 
 	const reported = 20
@@ -173,6 +175,7 @@ func (s *streamer) flush(ctx context.Context) error {
 	var sound []dataset.Row
 	for _, row := range s.pending {
 		if !row.bad {
+			row.Language = s.language
 			sound = append(sound, row.Row)
 		}
 	}

@@ -20,6 +20,8 @@ type TrainOptions struct {
 	Train, Dev, Test string
 	// TrainRows, DevRows and TestRows each stand in for one of those files.
 	TrainRows, DevRows, TestRows []Row
+	// Languages stand in for all of those, to train one model on several.
+	Languages []Language
 	// Example uses the built-in sample for all three.
 	Example bool
 	// Read says how to read the files.
@@ -36,6 +38,8 @@ type TrainOptions struct {
 	// Overwrite replaces a finished run in Out, or an unfinished one with other settings. It never
 	// replaces an input, or a file that Flexion did not write.
 	Overwrite bool
+	// Rescore trains nothing. It scores the finished run in Out on the test data, in the place of any that it had.
+	Rescore bool
 	// CheckpointEvery bounds the work that a killed run loses, to that time and an epoch; 0 is a minute.
 	CheckpointEvery time.Duration
 
@@ -44,6 +48,9 @@ type TrainOptions struct {
 	// Progress, if set, is called after each epoch.
 	Progress func(Progress)
 }
+
+// Language holds the paths of one language's files. Only Dev and Test may be empty.
+type Language struct{ Name, Train, Dev, Test string }
 
 // Progress is the state of training after an epoch.
 type Progress struct {
@@ -88,6 +95,7 @@ func (o TrainOptions) internal() (train.Options, error) {
 		Init:            o.Init,
 		Out:             o.Out,
 		Overwrite:       o.Overwrite,
+		Rescore:         o.Rescore,
 		CheckpointEvery: o.CheckpointEvery,
 	}
 	if o.Note != nil {
@@ -121,6 +129,11 @@ func (o TrainOptions) sources() (s dataset.Sources, err error) {
 	s.Train = source("train", o.Train, o.TrainRows)
 	s.Dev = source("dev", o.Dev, o.DevRows)
 	s.Test = source("test", o.Test, o.TestRows)
+	for _, l := range o.Languages {
+		s.Languages = append(s.Languages, dataset.LanguageSources{
+			Name: l.Name, Train: dataset.Source{Name: l.Train}, Dev: dataset.Source{Name: l.Dev}, Test: dataset.Source{Name: l.Test},
+		})
+	}
 	if o.Example {
 		s.Train, s.Dev, s.Test = dataset.Example()
 	}

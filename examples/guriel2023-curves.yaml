@@ -1,4 +1,5 @@
 # Figure 1 of Guriel, Goldman and Tsarfaty (2023): the transducer's learning curves.
+#   flexion data fetch reinflection --cache data
 #   flexion experiment examples/guriel2023-curves.yaml --data data --out runs/curves
 #   flexion report runs/curves --format html > curves.html
 title: Learning curves of the transducer

@@ -1,8 +1,8 @@
 # Tables 2 and 3 of Guriel, Goldman and Tsarfaty (2023):
 #   flexion data fetch reinflection --cache data
 #   flexion experiment examples/guriel2023.yaml --data data --out runs/guriel
-#   flexion report runs/guriel --split test --layout summary           (Table 2)
-#   flexion report runs/guriel --split test --variants 'transducer/*'  (Table 3)
+#   flexion report runs/guriel --split test --layout summary           # Table 2
+#   flexion report runs/guriel --split test --variants 'transducer/*'  # Table 3
 title: Guriel et al. (2023)
 datasets:
   - train: reinflection/{name}.lemma.train.txt

@@ -1,6 +1,7 @@
 # The default model on tasks that it was not tuned on: Turkish from CoNLL-SIGMORPHON 2017 (100 and
 # 1,000 rows), and Icelandic spelling to phones from SIGMORPHON 2021.
-#   flexion experiment examples/other-tasks.yaml --data DIR --out runs/other
+#   flexion data fetch conll2017 g2p2021 --cache data
+#   flexion experiment examples/other-tasks.yaml --data data --out runs/other
 title: Other tasks
 datasets:
   - train: conll2017/turkish-train-{name}

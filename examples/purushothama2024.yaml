@@ -1,25 +1,39 @@
 # Tables 2 and 3 of Purushothama, Wiemerslage and von der Wense (2024) at full size. It needs a GPU.
-#   flexion experiment examples/purushothama2024.yaml --data DIR --out runs/paper
-# DIR/ud/NAME.conllu is a file of each language's treebank; docs/secondary-tasks.md names them.
+#   flexion data fetch sigmorphon2023 --cache data
+#   flexion data fetch ud:Arabic-PADT ud:Amharic-ATT ud:Belarusian-HSE ud:Danish-DDT --cache data
+#   flexion data fetch ud:German-GSD ud:English-Atis ud:Finnish-FTB ud:French-GSD --cache data
+#   flexion data fetch ud:Ancient_Greek-Perseus ud:Hebrew-HTB ud:Hungarian-Szeged ud:Armenian-ArmTDP --cache data
+#   flexion data fetch ud:Italian-ISDT ud:Japanese-GSD ud:Russian-GSD ud:Sanskrit-UFAL --cache data
+#   flexion data fetch ud:North_Sami-Giella ud:Spanish-AnCora ud:Turkish-Atis --cache data
+#   flexion experiment examples/purushothama2024.yaml --data data --out runs/paper
 title: Purushothama et al. (2024)
 datasets:
-  - train: sigmorphon2023-1k/{name}.trn
+  - train: sigmorphon2023/{name}.trn
     dev: sigmorphon2023/{name}.dev
     test: sigmorphon2023/{name}.tst
+    names: [afb, amh, arz, bel, dan, deu, eng, fin, fra, grc, heb, heb_unvoc, hun, hye, ita, jap, kat, klr, mkd,
+      nav, rus, san, sme, spa, sqi, swa, tur]
+lookups:
+  treebank: {afb: Arabic-PADT, amh: Amharic-ATT, bel: Belarusian-HSE, dan: Danish-DDT, deu: German-GSD,
+    eng: English-Atis, fin: Finnish-FTB, fra: French-GSD, grc: Ancient_Greek-Perseus, heb: Hebrew-HTB,
+    hun: Hungarian-Szeged, hye: Armenian-ArmTDP, ita: Italian-ISDT, jap: Japanese-GSD, rus: Russian-GSD,
+    san: Sanskrit-UFAL, sme: North_Sami-Giella, spa: Spanish-AnCora, tur: Turkish-Atis}
+sizes: [1000]
 flags: {preset: wu2021}
 variants:
   baseline: {}
+  step-matched: {steps: 4000} # as many updates as multi-task training, and no secondary task
   PT-CMLM: {aux: cmlm, setup: pt}
   PT-AE: {aux: ae, setup: pt}
   MTL-CMLM: {aux: cmlm, setup: mtl}
   MTL-AE: {aux: ae, setup: mtl}
   MTL-CMLM-UD:
     aux: cmlm
-    aux-words: ud/{name}.conllu
+    aux-words: ud/{treebank}
     datasets: &ud [afb, amh, bel, dan, deu, eng, fin, fra, grc, hun, heb, hye, ita, jap, rus, san, sme, spa, tur]
   MTL-AE-UD:
     aux: ae
-    aux-words: ud/{name}.conllu
+    aux-words: ud/{treebank}
     datasets: *ud
 baseline: baseline
 # On the authors' own draw of 1,000 rows, which was not released.

@@ -6,6 +6,8 @@ datasets:
   - train: sigmorphon2023/{name}.trn
     dev: sigmorphon2023/{name}.dev
     test: sigmorphon2023/{name}.tst
+    names: [afb, amh, arz, bel, dan, deu, eng, fin, fra, grc, heb, heb_unvoc, hun, hye, ita, jap, kat, klr, mkd,
+      nav, rus, san, sme, spa, sqi, swa, tur]
 variants:
   rules: {arch: rules}
   single: {ensemble: 1}

@@ -74,7 +74,7 @@ func sizesOf(c *config.Config, scaled func(power float64) float64) latticeSizes 
 	// Few rows learn more from small batches than from more epochs.
 	sizes := latticeSizes{width: 64, epochs: 27 * scaled(-0.125), batch: max(14*min(scaled(0.45), scaled(0.3)), 3), rate: 0.012, schedule: "trapezoid"}
 	if c.Evidence {
-		sizes.epochs = 32 * min(scaled(-0.25), scaled(-0.5))
+		sizes.epochs = 44 * min(scaled(-0.25), scaled(-0.55))
 	}
 	sizes.epochs = min(sizes.epochs, mostEpochs)
 	return sizes

@@ -4,10 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/pipeline/eval"
 )
 
 var evaluateCommand = command{
@@ -15,27 +18,56 @@ var evaluateCommand = command{
 	summary: "Score predictions: accuracy and mean edit distance",
 	usage:   "GOLD PREDICTED [flags]",
 	examples: `flexion evaluate fin.tst runs/fin/test.tsv
-flexion evaluate fin.dev fin.out --json`,
+flexion evaluate fin.dev fin.out --train fin.trn --against other.out
+flexion evaluate fin.dev fin.out --normalize nfc --json`,
 	setUp: setUpEvaluate,
 }
 
 func setUpEvaluate(flags *pflag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print JSON instead of a table")
-	var options flexion.ReadOptions
-	readFlags(flags, &options)
+	var options flexion.EvaluateOptions
+	flags.StringVar(&options.Train, "train", "", "the training file, to break the scores down by seen and unseen lemmas and tags")
+	flags.StringVar(&options.Against, "against", "", "another system's predictions, for a paired test over the rows")
+	flags.StringSliceVar(&options.Normalize, "normalize", nil, "change all forms before comparing them: "+strings.Join(eval.Normalisations(), ", "))
+	readFlags(flags, &options.Read)
 
 	return func(_ context.Context, s Streams, args []string) error {
 		if len(args) != 2 {
 			return usagef("give two files, GOLD and PREDICTED")
 		}
-		e, err := flexion.EvaluateFiles(args[0], args[1], options, s.note)
+		options.Note = s.note
+		e, err := flexion.EvaluateFilesWith(args[0], args[1], options)
 		if err != nil {
 			return err
 		}
 		if *asJSON {
 			return json.NewEncoder(s.Out).Encode(e)
 		}
-		row := []string{fmt.Sprint(e.Rows), fmt.Sprintf("%.2f", e.Accuracy), fmt.Sprintf("%.3f", e.EditDistance)}
-		return printTable(s.Out, []string{"rows", "accuracy", "edit distance"}, [][]string{row})
+		return printEvaluation(s.Out, e)
 	}
+}
+
+func printEvaluation(w io.Writer, e flexion.Evaluation) error {
+	interval := func(low, high float64) string { return fmt.Sprintf("%.1f to %.1f", low, high) }
+	header := []string{"rows", "accuracy", "edit distance", "95% interval"}
+	row := []string{fmt.Sprint(e.Rows), fmt.Sprintf("%.2f", e.Accuracy), fmt.Sprintf("%.3f", e.EditDistance), interval(e.Low, e.High)}
+	if lists := e.NBest; lists != nil {
+		header = append(header, fmt.Sprint("in the best ", lists.Longest), "reciprocal rank")
+		row = append(row, fmt.Sprintf("%.2f", lists.Listed), fmt.Sprintf("%.3f", lists.ReciprocalRank))
+	}
+	if other := e.Comparison; other != nil {
+		header = append(header, "the other's accuracy", "p")
+		row = append(row, fmt.Sprintf("%.2f", other.Accuracy), fmt.Sprintf("%.3g", other.P))
+	}
+	if err := printTable(w, header, [][]string{row}); err != nil || e.Breakdown == nil {
+		return err
+	}
+	var rows [][]string
+	for i, part := range []flexion.Part{e.Breakdown.Both, e.Breakdown.Lemma, e.Breakdown.Tags, e.Breakdown.Neither} {
+		rows = append(rows, []string{eval.PartNames[i], "0", "", ""})
+		if part.Rows > 0 {
+			copy(rows[i][1:], []string{fmt.Sprint(part.Rows), fmt.Sprintf("%.2f", part.Accuracy), interval(part.Low, part.High)})
+		}
+	}
+	return printTable(w, []string{"in training", "rows", "accuracy", "95% interval"}, rows)
 }

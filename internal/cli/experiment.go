@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -88,6 +89,7 @@ func setUpExperiment(flags *pflag.FlagSet) action {
 }
 
 func (f experimentFlags) run(ctx context.Context, s Streams, gridPath string, job experiment.Job) error {
+	f.grid.Filter = *f.filter
 	plan, err := grid.Load(gridPath, job.Folder, f.grid)
 	if err != nil {
 		return err
@@ -103,7 +105,7 @@ func (f experimentFlags) run(ctx context.Context, s Streams, gridPath string, jo
 	}
 	if f.dry {
 		for _, r := range chosen.Runs {
-			fmt.Fprintf(s.Out, "%s\t%s\t%s\t%d\t%s\n", r.Dataset, r.Variant, grid.SizeName(r.Size), r.Seed, job.Folder.State(r))
+			fmt.Fprintf(s.Out, "%s\t%s\t%s\t%d\t%s\n", strings.Join(r.Datasets(), "+"), strings.TrimSpace(r.Variant+" "+r.Trial), grid.SizeName(r.Size), r.Seed, job.Folder.State(r))
 		}
 		s.say("%d runs, listed as dataset, variant, size, seed and state", len(chosen.Runs))
 		return nil

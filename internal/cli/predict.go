@@ -53,9 +53,9 @@ func setUpPredict(flags *pflag.FlagSet) action {
 
 // modelSource holds the flags of the commands that answer rows with a model.
 type modelSource struct {
-	path, device       string
-	batchSize, threads int
-	read               flexion.ReadOptions
+	path, device, language string
+	batchSize, threads     int
+	read                   flexion.ReadOptions
 }
 
 func modelFlags(flags *pflag.FlagSet) *modelSource {
@@ -64,6 +64,7 @@ func modelFlags(flags *pflag.FlagSet) *modelSource {
 	flags.IntVar(&m.batchSize, "batch-size", 0, "rows worked on together; it changes speed and memory, not answers")
 	flags.IntVar(&m.threads, "threads", 0, "CPU threads (default: the cores available)")
 	flags.StringVar(&m.device, "device", "", "auto, cpu, cuda or cuda:N (default: the architecture's)")
+	flags.StringVar(&m.language, "language", "", "which of its languages, for a model of several")
 	listFlags(flags, &m.read)
 	return m
 }
@@ -86,5 +87,9 @@ func (m *modelSource) with(s Streams, args []string, f func(*flexion.Model, flex
 		return err
 	}
 	defer model.Close()
+	model, err = model.In(m.language)
+	if err != nil {
+		return err
+	}
 	return f(model, flexion.Stream{In: input, Out: s.Out, Name: name, Read: m.read, Note: s.note})
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -23,8 +24,9 @@ flexion report runs/grid --format html > report.html`,
 func setUpReport(flags *pflag.FlagSet) action {
 	var o report.Options
 	format := choiceFlag(flags, "format", "text, markdown, latex, csv or html", "text", "markdown", "latex", "csv", "html")
-	layout := choiceFlag(flags, "layout", "datasets for a row each, or summary for averages, with variants named ROW/COLUMN laid out so",
-		"datasets", "summary")
+	layouts := []string{report.ByDataset: "datasets", report.Summary: "summary", report.Details: "details", report.Trials: "trials"}
+	layout := choiceFlag(flags, "layout", "datasets for a row each; summary for averages, with variants named ROW/COLUMN laid out so; "+
+		"details for intervals, tests over items, and seen and unseen lemmas and tags; trials for the sweeps' dev scores", layouts...)
 	metric := choiceFlag(flags, "metric", "accuracy or edit-distance", "accuracy", "edit-distance")
 	split := choiceFlag(flags, "split", "dev, test or both", "both", "dev", "test")
 	flags.StringVar(&o.Baseline, "baseline", "", "the variant that p-values are against (default: the grid's)")
@@ -40,8 +42,11 @@ func setUpReport(flags *pflag.FlagSet) action {
 			return usagef("--slope-window needs two rising percentages, as 20,30")
 		}
 		o.Window = [2]int(*window)
-		o.Summary = *layout == "summary"
+		o.Layout = report.Layout(slices.Index(layouts, *layout))
 		o.Distance = *metric == "edit-distance"
+		if o.Distance && o.Layout == report.Details {
+			return usagef("--layout details is of accuracy alone")
+		}
 		if *split != "both" {
 			o.Splits = []string{*split}
 		}
@@ -74,6 +79,9 @@ func printReport(s Streams, r *report.Report, format, plotDir string) (err error
 	}
 	if _, err := s.Out.Write(text); err != nil {
 		return err
+	}
+	if r.IsEmpty() {
+		s.say("no finished run has what that --layout shows")
 	}
 	const listed = 10
 	for _, problem := range r.Problems[:min(len(r.Problems), listed)] {

@@ -42,7 +42,9 @@ func (j Job) train(ctx context.Context, r grid.Run, placement Placement) error {
 		err = j.execute(ctx, r, placement)
 	}
 	switch {
-	case err == nil, folder.State(r) == grid.Done:
+	case err == nil:
+		return folder.End(r)
+	case folder.State(r) == grid.Done:
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -58,6 +60,16 @@ func (j Job) execute(ctx context.Context, r grid.Run, placement Placement) error
 	args := []string{"train", "--out=" + j.Folder.Path(r)}
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
 		args = append(args, "--"+name+"="+flags[name])
+	}
+	for _, language := range r.Files.Languages {
+		for flag, path := range map[string]string{"train": language.Train, "dev": language.Dev, "test": language.Test} {
+			if path != "" {
+				args = append(args, "--"+flag+"="+language.Name+"="+path)
+			}
+		}
+	}
+	if j.Folder.State(r) == grid.Unscored {
+		args = append(args, "--rescore")
 	}
 	log, err := os.OpenFile(j.Folder.Path(r, grid.LogName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {

@@ -82,6 +82,12 @@ func Read(sources dataset.Sources, cfg config.Config, base *Base, format1 bool) 
 	if layout := in.Train.Layout; cfg.Evidence && (!layout.Has(dataset.Tags) || layout.Has(dataset.SourceTags)) {
 		return nil, fault.Setting.Errorf("%v needs rows of lemma, tags and form, but the columns are %s", fault.Option("evidence"), layout)
 	}
+	if cfg.Evidence && in.Languages != nil {
+		return nil, fault.Setting.Errorf("%v takes one language", fault.Option("evidence"))
+	}
+	if cfg.Patience > 0 && in.Dev == nil {
+		return nil, fault.Setting.Errorf("%v needs %v", fault.Option("patience"), fault.Option("dev"))
+	}
 	maps.Copy(in.Fingerprints, in.Splits.Fingerprints())
 	if base != nil {
 		in.Paths = append(in.Paths, base.Path)
@@ -104,7 +110,7 @@ func loadLanguage(name string, base *Base) (*g2p.Language, error) {
 func (in *Inputs) Size(cfg config.Config) config.Size {
 	size := config.Size{Rows: len(in.Train.Rows), Phones: in.Train.Layout.Has(dataset.Phones)}
 	if cfg.Rows > 0 {
-		size.Rows = min(size.Rows, cfg.Rows)
+		size.Rows = min(size.Rows, cfg.Rows*max(len(in.Languages), 1))
 	}
 	size.Repeats = !in.format1 && !cfg.Evidence && in.mostRepeat(size.Rows)
 	size.Words = 2 * size.Rows
@@ -121,7 +127,7 @@ func (in *Inputs) mostRepeat(rows int) bool {
 	if _, known := in.repeats[rows]; !known {
 		sample := *in.Train
 		sample.Rows = slices.Clone(sample.Rows)
-		_ = sample.DrawRows(rows, dataset.DefaultSeed) // It has that many.
+		_ = sample.DrawRows(rows/max(len(in.Languages), 1), dataset.DefaultSeed) // Where a language has fewer, all rows are looked at.
 		in.repeats[rows] = examples.MostRepeatAPart(vocab.Build(&sample, vocab.Options{Decompose: true}).Examples(sample.Rows))
 	}
 	return in.repeats[rows]

@@ -69,7 +69,7 @@ func (m *Model) ask(ctx context.Context, members []*Member, o Options) evidence.
 	return func(rows []dataset.Row) ([][]evidence.Candidate, error) {
 		answers := make([][]evidence.Candidate, len(rows))
 		err := part.inBatches(ctx, rows, o, func(b *batch, indices []int) {
-			for i, found := range b.spell(b.search(search.Options{Beam: o.Beam, Best: o.Beam, Margin: margin, Sure: m.sure()})) {
+			for i, found := range b.spell(b.search(search.Options{Beam: o.Beam, Best: o.Beam, Margin: margin})) {
 				for _, a := range found {
 					answers[indices[i]] = append(answers[indices[i]], evidence.Candidate{Form: a.form, Probability: math.Exp(a.Score)})
 				}

@@ -8,6 +8,7 @@ import (
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/internal/saved"
 	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/eval"
 )
 
@@ -25,9 +26,9 @@ const StateKey = "state"
 
 // Result is the content of result.json.
 type Result struct {
-	Format int          `json:"format"`
-	Dev    *eval.Scores `json:"dev"`  // nil without a dev file
-	Test   *eval.Scores `json:"test"` // nil without a test file, or if it has no forms
+	Format int `json:"format"`
+	Scored
+	Languages map[string]Scored `json:"languages,omitempty"` // of a model of several
 
 	Calibration *eval.Calibration `json:"dev_calibration,omitempty"`
 
@@ -43,6 +44,54 @@ type Result struct {
 	Device    string              `json:"device"`
 	Precision string              `json:"precision"`
 	Threads   int                 `json:"threads"`
+}
+
+// Scored holds the scores of a run, or of one of its languages.
+type Scored struct {
+	Dev  *eval.Scores `json:"dev"`  // nil without a dev file
+	Test *eval.Scores `json:"test"` // nil without a test file, or if it has no forms
+	// These are by split. Results before format 3 have neither.
+	Breakdown map[string]eval.Breakdown `json:"breakdown,omitempty"`
+	Outcomes  map[string]eval.Outcomes  `json:"outcomes,omitempty"`
+}
+
+// Of returns a split's scores, or nil.
+func (s Scored) Of(split string) *eval.Scores {
+	if split == "dev" {
+		return s.Dev
+	}
+	return s.Test
+}
+
+// Add scores a split's predictions.
+func (s *Scored) Add(split string, gold *eval.Gold, predicted []string, train []dataset.Row) {
+	scores, _ := gold.Score(predicted)
+	if split == "dev" {
+		s.Dev = &scores
+	} else {
+		s.Test = &scores
+	}
+	if s.Outcomes == nil || s.Breakdown == nil {
+		s.Outcomes = map[string]eval.Outcomes{}
+		s.Breakdown = map[string]eval.Breakdown{}
+	}
+	s.Outcomes[split] = gold.Outcomes(predicted, train)
+	_, s.Breakdown[split] = eval.Break(s.Outcomes[split])
+}
+
+// ForgetTest drops all that comes from the test file.
+func (r *Result) ForgetTest() {
+	without := func(s Scored) Scored {
+		s.Test = nil
+		delete(s.Breakdown, "test")
+		delete(s.Outcomes, "test")
+		return s
+	}
+	delete(r.Data, "test")
+	r.Scored = without(r.Scored)
+	for language, scored := range r.Languages {
+		r.Languages[language] = without(scored)
+	}
 }
 
 // DataFile identifies an input.

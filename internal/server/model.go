@@ -16,12 +16,19 @@ import (
 
 var errNoTable = refuse(http.StatusUnprocessableEntity, "no table is open yet")
 
-func (s *Server) withModel(f func(*flexion.Model) error) error {
+func (s *Server) withModel(language string, f func(*flexion.Model) error) error {
+	inLanguage := func(m *flexion.Model) error {
+		m, err := m.In(language)
+		if err != nil {
+			return err
+		}
+		return f(m)
+	}
 	if s.options.Model != nil {
-		return f(s.options.Model)
+		return inLanguage(s.options.Model)
 	}
 	if bench := s.current().bench; bench != nil {
-		return bench.WithModel(f)
+		return bench.WithModel(inLanguage)
 	}
 	return errNoTable
 }
@@ -88,7 +95,8 @@ func predictionOf(tags string, p flexion.Prediction) prediction {
 }
 
 type predictRequest struct {
-	Rows []row `json:"rows"`
+	Language string `json:"language"`
+	Rows     []row  `json:"rows"`
 	search
 }
 
@@ -98,7 +106,7 @@ func (s *Server) predict(ctx context.Context, request predictRequest) (any, erro
 		return nil, err
 	}
 	predictions := []prediction{}
-	err = s.withModel(func(m *flexion.Model) error {
+	err = s.withModel(request.Language, func(m *flexion.Model) error {
 		found, err := m.Predict(ctx, rows, request.options())
 		for _, p := range found {
 			predictions = append(predictions, predictionOf("", p))
@@ -109,7 +117,8 @@ func (s *Server) predict(ctx context.Context, request predictRequest) (any, erro
 }
 
 type scoreRequest struct {
-	Rows []row `json:"rows"`
+	Language string `json:"language"`
+	Rows     []row  `json:"rows"`
 }
 
 func (s *Server) score(ctx context.Context, request scoreRequest) (any, error) {
@@ -118,7 +127,7 @@ func (s *Server) score(ctx context.Context, request scoreRequest) (any, error) {
 		return nil, err
 	}
 	scores := make([]*float64, len(rows)) // JSON has null, and no infinity.
-	err = s.withModel(func(m *flexion.Model) error {
+	err = s.withModel(request.Language, func(m *flexion.Model) error {
 		found, err := m.Score(ctx, rows, flexion.ScoreOptions{})
 		for i, score := range found {
 			if !math.IsInf(score, 0) {
@@ -131,6 +140,7 @@ func (s *Server) score(ctx context.Context, request scoreRequest) (any, error) {
 }
 
 type paradigmRequest struct {
+	Language   string `json:"language"`
 	Lemma      string `json:"lemma"`
 	SourceTags string `json:"source_tags"`
 	Tags       string `json:"tags"`
@@ -139,7 +149,7 @@ type paradigmRequest struct {
 
 func (s *Server) paradigm(ctx context.Context, request paradigmRequest) (any, error) {
 	var cells []prediction
-	err := s.withModel(func(m *flexion.Model) error {
+	err := s.withModel(request.Language, func(m *flexion.Model) error {
 		found, err := m.Paradigm(ctx, flexion.Row{Lemma: request.Lemma, SourceTags: request.SourceTags, Tags: request.Tags}, request.options())
 		for _, cell := range found {
 			cells = append(cells, predictionOf(cell.Tags, cell.Prediction))

@@ -49,12 +49,13 @@ func (s *Server) replaceSession(next *session) {
 
 // state is all that the page shows.
 type state struct {
-	Session string        `json:"session"`
-	Folder  string        `json:"folder,omitempty"`
-	View    *flexion.View `json:"view,omitempty"`   // of the table that is open
-	Given   string        `json:"given,omitempty"`  // the name of a table that waits to be looked at
-	Recent  []string      `json:"recent,omitempty"` // folders to carry on in
-	Model   []string      `json:"model,omitempty"`  // the columns of a model that is served alone
+	Session   string        `json:"session"`
+	Folder    string        `json:"folder,omitempty"`
+	View      *flexion.View `json:"view,omitempty"`      // of the table that is open
+	Given     string        `json:"given,omitempty"`     // the name of a table that waits to be looked at
+	Recent    []string      `json:"recent,omitempty"`    // folders to carry on in
+	Model     []string      `json:"model,omitempty"`     // the columns of a model that is served alone
+	Languages []string      `json:"languages,omitempty"` // of that model
 }
 
 // view sends what has changed since a version of a session, as soon as anything has.
@@ -81,6 +82,7 @@ func (s *Server) view(_ http.ResponseWriter, r *http.Request) (any, error) {
 	}
 	if s.options.Model != nil {
 		answer.Model = s.options.Model.Layout()
+		answer.Languages = s.options.Model.Languages()
 	} else if !isKnown {
 		answer.Recent = s.recentFolders()
 	}

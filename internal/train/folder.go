@@ -14,6 +14,7 @@ import (
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/internal/record"
+	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/eval"
 )
 
@@ -136,13 +137,17 @@ func (r *run) outputs(predicted map[string][]string) (map[string]files.Content, 
 		record.MetricsName: func(w io.Writer) error { return record.WriteEpochs(w, history) },
 	}
 	for name, table := range r.inputs.HeldOut() {
-		outputs[name+".tsv"] = func(w io.Writer) error { return table.WriteAnswers(w, predicted[name]) }
+		outputs[name+".tsv"] = answers(table, predicted[name])
 		// Errors are read to make decisions, so they come from test only if there is no dev.
 		if outputs[record.ErrorsName] == nil && !table.Covered() {
 			outputs[record.ErrorsName] = files.JSON(eval.Analyse(name, r.inputs.Train, r.gold(table), predicted[name]))
 		}
 	}
 	return outputs, err
+}
+
+func answers(table *dataset.Table, forms []string) files.Content {
+	return func(w io.Writer) error { return table.WriteAnswers(w, forms) }
 }
 
 // commit writes the outputs aside, then moves them in. A run being replaced stays whole until then.

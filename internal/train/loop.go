@@ -116,6 +116,10 @@ func (t *trainer) fit(ctx context.Context) error {
 	first := len(t.state.History)
 	started, lastSaved := time.Now(), time.Now()
 	for done := first; done < epochs; done++ {
+		if cause := t.whyStop(); cause != "" {
+			t.tell(fault.Running.At(fault.Place{}, "stopped after epoch %d of %d: %s", done, epochs, cause))
+			break
+		}
 		err := t.nextEpoch(ctx)
 		if ctx.Err() != nil && len(t.state.History) == done {
 			return t.stop(ctx, done+1)
@@ -186,7 +190,8 @@ func (t *trainer) epoch(ctx context.Context, stage config.Stage, epoch int) erro
 		Loss:          t.meanLoss(inflection),
 		SecondaryLoss: t.meanLoss(secondaryTask),
 	}
-	if epoch == stage.Epochs || t.Config.EvalEvery > 0 && epoch%t.Config.EvalEvery == 0 {
+	isLast := epoch == stage.Epochs || t.leavesNoTime(epoch, t.spent()+row.Seconds)
+	if isLast || t.Config.EvalEvery > 0 && epoch%t.Config.EvalEvery == 0 {
 		if err := t.evaluate(ctx, stage, &row); err != nil {
 			return err
 		}
@@ -209,7 +214,7 @@ func (t *trainer) rate(stage config.Stage, step int) float64 {
 			}
 		}
 	}
-	return nn.Rate(t.Config, step, stage.Steps) * nn.Plateaus(scores)
+	return nn.Rate(t.Config, t.hastened(stage, step), stage.Steps) * nn.Plateaus(scores)
 }
 
 // meanLoss returns nil if the epoch under way has had none of the task.

@@ -22,6 +22,7 @@ type Options struct {
 
 	Out             string // the run's folder; if empty, nothing is written
 	Overwrite       bool
+	Rescore         bool          // Score the finished run in Out on the test data, and train nothing.
 	CheckpointEvery time.Duration // 0 is a minute
 
 	Note     func(fault.Note) // may be nil
@@ -68,11 +69,7 @@ func Run(ctx context.Context, o Options) (*model.Model, *record.Result, error) {
 	}
 	r := &run{Options: o, inputs: in, hardware: h}
 	defer r.close()
-	err = r.prepare()
-	if err == nil {
-		err = r.finish(ctx)
-	}
-	if err != nil {
+	if err := r.carryOut(ctx); err != nil {
 		r.model.Free()
 		return nil, nil, err
 	}
@@ -90,6 +87,16 @@ type run struct {
 	result  *record.Result
 	// devPredictions are the last epoch's, if that is the best so far. They spare scoring dev twice.
 	devPredictions []model.Prediction
+}
+
+func (r *run) carryOut(ctx context.Context) error {
+	if r.Rescore {
+		return r.rescore(ctx)
+	}
+	if err := r.prepare(); err != nil {
+		return err
+	}
+	return r.finish(ctx)
 }
 
 func (r *run) close() {
@@ -150,7 +157,7 @@ func identityOf(cfg config.Config, in *inputs.Inputs) config.Identity {
 // dataNotes says what the user should know of the data.
 func (r *run) dataNotes() (notes []fault.Note) {
 	train := r.inputs.Train
-	wasGuessed := r.Data.Train.Rows == nil && r.Data.Columns == nil && train.Header == nil && train.Words == nil
+	wasGuessed := r.Data.Train.Rows == nil && r.Data.Columns == nil && train.Header == nil && train.Words == nil && r.inputs.Languages == nil
 	if first := train.Rows[0]; wasGuessed { // The content cannot always show which word is the lemma.
 		notes = append(notes, fault.Reading.At(fault.At(train.Name, first.Line), "read as %s, so %s becomes %s", train.Layout, first.Lemma, first.Form))
 	}
@@ -165,7 +172,24 @@ func (r *run) dataNotes() (notes []fault.Note) {
 		notes = append(notes, fault.Running.At(fault.Place{}, "most dev lemmas occur in training; %v would use their known forms", fault.Option("evidence")))
 	}
 	if r.Note != nil {
-		notes = append(notes, dataset.Summarise(dataset.Audit(r.inputs.Tables()...))...)
+		notes = append(notes, r.audit()...)
+	}
+	return notes
+}
+
+// audit looks at each language by itself, since two may share lemmas and differ in their letters.
+func (r *run) audit() (notes []fault.Note) {
+	if r.inputs.Languages == nil {
+		return dataset.Summarise(dataset.Audit(r.inputs.Tables()...))
+	}
+	for _, language := range r.inputs.Languages {
+		var parts []*dataset.Table
+		for _, table := range r.inputs.Tables() {
+			if indices := table.ByLanguage()[language]; indices != nil {
+				parts = append(parts, table.Part(indices))
+			}
+		}
+		notes = append(notes, dataset.Summarise(dataset.Audit(parts...))...)
 	}
 	return notes
 }
@@ -174,7 +198,7 @@ func (r *run) dataNotes() (notes []fault.Note) {
 func (r *run) devLemmasAreKnown() bool {
 	setting, _ := r.Config.Setting("evidence")
 	layout := r.inputs.Train.Layout
-	if r.inputs.Dev == nil || setting.Applies() != nil || !layout.Has(dataset.Tags) || layout.Has(dataset.SourceTags) {
+	if r.inputs.Dev == nil || r.inputs.Languages != nil || setting.Applies() != nil || !layout.Has(dataset.Tags) || layout.Has(dataset.SourceTags) {
 		return false
 	}
 	trained := map[string]bool{}

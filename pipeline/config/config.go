@@ -12,7 +12,7 @@ package config
 type Config struct {
 	Preset string `json:"preset,omitempty" help:"a recipe, which other flags override"`
 	Arch   string `json:"arch" help:"the architecture"`
-	Rows   int    `json:"rows,omitempty" range:"0 1e9" help:"train on this many rows, the same random draw for every seed; 0 for all"`
+	Rows   int    `json:"rows,omitempty" range:"0 1e9" help:"train on this many rows of each language, the same random draw for every seed; 0 for all"`
 
 	Design   string `json:"design,omitempty" for:"own" oneof:"compact full" help:"the lattice model's: compact, or the larger and slower full (default: full above 4,000 rows, unless with --evidence)"`
 	Width    int    `json:"width,omitempty" for:"networks" range:"4 4096" help:"size of embeddings, and of a transformer's layers"`
@@ -38,6 +38,8 @@ type Config struct {
 	Decompose      bool    `json:"decompose" for:"networks" unless:"phonology" help:"split letters from their marks, and syllables into sounds, inside the model, where that is reversible"`
 	Evidence       bool    `json:"evidence,omitempty" for:"own" unless:"aux" help:"keep the training rows in the model, and guess from a word's known forms as well as its lemma"`
 	EvalEvery      int     `json:"eval-every" for:"networks" range:"0 1000000" help:"epochs between dev scores, of which the best is kept; 0 for the last only"`
+	Patience       int     `json:"patience,omitempty" for:"networks" range:"0 1000000" help:"stop after this many dev scores with no gain; 0 for never"`
+	MaxMinutes     float64 `json:"max-minutes,omitempty" for:"networks" range:"0 1e7" help:"stop before an epoch that would take training past this time; 0 for no limit"`
 	Beam           int     `json:"beam,omitempty" for:"networks" range:"1 100" help:"outputs kept while decoding dev and test, and by default in predict; 1 is greedy"`
 	Seed           int     `json:"seed" for:"networks" range:"0 1e15" help:"random seed"`
 

@@ -25,6 +25,9 @@ func (c Config) Fit(size Size) Config {
 	if !c.IsNetwork() {
 		return c
 	}
+	if c.Patience > 0 {
+		c.EvalEvery = max(c.EvalEvery, 1)
+	}
 	FitCount(&c.PretrainEpochs, float64(c.Epochs))
 	last := c.inflectionStage(size)
 	c.Epochs = last.Epochs

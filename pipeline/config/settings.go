@@ -134,6 +134,8 @@ func (c Config) Check() error {
 		return fault.Setting.Errorf("%v needs %v", fault.Option("phonology"), fault.Option("lang"))
 	case c.Phonology == Phonemes && c.Width%2 != 0:
 		return fault.Setting.Errorf("%v model needs an even %v, for its two heads", fault.Option("phonology"), fault.Option("width"))
+	case c.MaxMinutes > 0 && c.Aux != "" && c.Setup == Pretraining:
+		return fault.Setting.Errorf("%v does not apply with %v pt, whose two stages it could not share", fault.Option("max-minutes"), fault.Option("setup"))
 	case c.MaskHidden+c.MaskRandom > 1+1e-9:
 		return fault.Setting.Errorf("%v and %v add up to more than 1", fault.Option("mask-hidden"), fault.Option("mask-random"))
 	case arch.Check != nil:

@@ -3,6 +3,7 @@ package dataset
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -31,12 +32,16 @@ func tooFew(name string, have int, what string, asked int) error {
 	return fault.Input.At(fault.In(name), "has %d %s, fewer than the %d asked for", have, what, asked)
 }
 
-// DrawRows keeps n rows at random.
+// DrawRows keeps n rows at random, of each language. A language's are those that it would keep alone.
 func (t *Table) DrawRows(n int, seed uint64) error {
-	if n > len(t.Rows) {
-		return tooFew(t.Name, len(t.Rows), "rows", n)
+	var kept []int
+	for language, indices := range t.ByLanguage() {
+		if n > len(indices) {
+			return tooFew(t.Name, len(indices), strings.TrimSpace(language+" rows"), n)
+		}
+		kept = append(kept, draw(indices, n, seed)...)
 	}
-	t.Rows = draw(t.Rows, n, seed)
+	t.Rows = pick(t.Rows, kept)
 	return nil
 }
 

@@ -31,6 +31,8 @@ type Row struct {
 	Word int
 	// Properties holds the word's, such as gender=f, a line for each. Only a model that uses evidence reads them.
 	Properties string
+	// Language names the row's, for a model of several.
+	Language string
 
 	Line  int      // in its file, from 1
 	Cells []string // as read, a cell for each column of the layout

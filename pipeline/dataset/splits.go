@@ -32,6 +32,7 @@ func (s Source) read(hints Hints) (*Table, error) {
 // Sources are a run's data. Only Train is needed.
 type Sources struct {
 	Train, Dev, Test Source
+	Languages        []LanguageSources // in the place of those three, for a model of several
 	Options
 	Words    string        // the file of a secondary task's words
 	Language *g2p.Language // of a phonological method
@@ -45,6 +46,9 @@ func (s Sources) Paths() []string {
 			paths = append(paths, source.Name)
 		}
 	}
+	for _, language := range s.Languages {
+		paths = append(paths, language.Train.Name, language.Dev.Name, language.Test.Name)
+	}
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
@@ -54,6 +58,7 @@ type Splits struct {
 	Dev, Test *Table
 	Words     *Words        // nil unless a file gives them
 	Language  *g2p.Language // nil unless one was named
+	Languages []string      // of the rows, if there are several
 	Notes     []fault.Note  // how they were read, and what was passed over
 }
 
@@ -78,22 +83,35 @@ func (s Splits) Tables() []*Table {
 	return tables
 }
 
-// Read reads and checks the data.
-func (s Sources) Read() (Splits, error) {
-	if s.Train.Name == "" {
+func (s Sources) readSplits(train, dev, test Source) (Splits, error) {
+	if train.Name == "" {
 		return Splits{}, fault.Setting.Errorf("no training data was given")
 	}
-	tables, err := ReadTables([]Source{s.Train, s.Dev, s.Test}, s.Options)
+	tables, err := ReadTables([]Source{train, dev, test}, s.Options)
 	if err != nil {
 		return Splits{}, err
 	}
-	splits := Splits{Train: tables[0].Attested(), Dev: tables[1], Test: tables[2], Language: s.Language}
+	splits := Splits{Train: tables[0].Attested(), Dev: tables[1], Test: tables[2]}
 	if splits.Dev != nil && splits.Dev.Covered() {
 		return Splits{}, splits.Dev.CheckForms(false)
 	}
 	for _, table := range splits.Tables() {
 		splits.Notes = append(splits.Notes, table.AllNotes()...)
 	}
+	return splits, nil
+}
+
+// Read reads and checks the data.
+func (s Sources) Read() (splits Splits, err error) {
+	if s.Languages == nil {
+		splits, err = s.readSplits(s.Train, s.Dev, s.Test)
+	} else {
+		splits, err = s.readLanguages()
+	}
+	if err != nil {
+		return Splits{}, err
+	}
+	splits.Language = s.Language
 	if s.Words != "" {
 		splits.Words, err = ReadWords(s.Words)
 		if err != nil {

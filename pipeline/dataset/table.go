@@ -26,6 +26,8 @@ type Table struct {
 	Bad    []error      // with SkipBad, why each row that was left out could not be read
 	SHA256 string       // of the file's bytes
 	Words  []Word       // of a paradigm table
+
+	files map[string]string // that each language came from, if there are several
 }
 
 // ReadFile reads the list, the paradigm table or the Paralex package at path.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +30,9 @@ type Words struct {
 }
 
 // ReadWords reads a list with a word on each line, a CoNLL-U file, or a table's lemmas and forms.
+// Given a treebank's folder, it reads the training file or, if there is none, the dev or else the test file.
 func ReadWords(path string) (*Words, error) {
+	path = treebankFile(path)
 	f, err := files.Open(path)
 	if err != nil {
 		return nil, err
@@ -54,6 +58,18 @@ func ReadWords(path string) (*Words, error) {
 	}
 	w.SHA256 = fmt.Sprintf("%x", hash.Sum(nil))
 	return w, err
+}
+
+func treebankFile(path string) string {
+	entries, _ := os.ReadDir(path)
+	for _, split := range []string{"train", "dev", "test"} {
+		for _, entry := range entries {
+			if name := entry.Name(); strings.Contains(name, "-"+split) && strings.HasSuffix(name, ".conllu") {
+				return filepath.Join(path, name)
+			}
+		}
+	}
+	return path
 }
 
 // firstLines leaves any fault for the second reading to report.

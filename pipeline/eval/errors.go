@@ -17,7 +17,7 @@ type Errors struct {
 	Split      string  `json:"split"`
 	All        Group   `json:"all"`
 	Unseen     Group   `json:"unseen"`     // rows with any character that training lacks
-	Tags       []Group `json:"tags"`       // those with the most errors
+	Tags       []Group `json:"tags"`       // those whose share of errors is most surely high
 	Characters []Group `json:"characters"` // likewise, of the unseen ones
 }
 
@@ -52,9 +52,19 @@ func (g *Group) add(row outcome) {
 		return
 	}
 	g.Wrong++
-	if len(g.Examples) < mostExamples && !slices.ContainsFunc(g.Examples, func(m Mistake) bool { return m.Lemma == row.Lemma }) {
+	const candidates = mostGroups * mostExamples // enough to leave each group some that no other shows
+	if len(g.Examples) < candidates && !slices.ContainsFunc(g.Examples, func(m Mistake) bool { return m.Lemma == row.Lemma }) {
 		bundles := strings.TrimPrefix(row.SourceTags+" → "+row.Tags, " → ")
 		g.Examples = append(g.Examples, Mistake{row.Lemma, bundles, row.predicted, row.Cell().Text})
+	}
+}
+
+// keepExamples leaves a few that are not yet shown.
+func (g *Group) keepExamples(shown map[Mistake]bool) {
+	g.Examples = slices.DeleteFunc(g.Examples, func(m Mistake) bool { return shown[m] })
+	g.Examples = g.Examples[:min(len(g.Examples), mostExamples)]
+	for _, m := range g.Examples {
+		shown[m] = true
 	}
 }
 
@@ -70,12 +80,20 @@ func (gs groups) add(names []string, row outcome) {
 	}
 }
 
+// worst ranks by the low end of the interval for the share of errors. So a tag leads neither for
+// being common, nor for one unlucky row.
 func (gs groups) worst() []Group {
+	surely := func(g Group) float64 { return NewPart(float64(g.Wrong), g.Rows).Low }
 	sorted := slices.SortedFunc(maps.Values(gs), func(a, b Group) int {
-		return cmp.Or(b.Wrong-a.Wrong, a.Rows-b.Rows, strings.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(surely(b), surely(a)), strings.Compare(a.Name, b.Name))
 	})
 	sorted = slices.DeleteFunc(sorted, func(g Group) bool { return g.Wrong == 0 })
-	return sorted[:min(len(sorted), mostGroups)]
+	sorted = sorted[:min(len(sorted), mostGroups)]
+	shown := map[Mistake]bool{}
+	for i := range sorted {
+		sorted[i].keepExamples(shown)
+	}
+	return sorted
 }
 
 // Analyse groups the predictions for gold's rows by target tag and by unseen character.
@@ -101,6 +119,8 @@ func Analyse(split string, train *dataset.Table, gold *Gold, predicted []string)
 			byCharacter.add(unseen, result)
 		}
 	}
+	e.All.keepExamples(map[Mistake]bool{})
+	e.Unseen.keepExamples(map[Mistake]bool{})
 	e.Tags = byTag.worst()
 	e.Characters = byCharacter.worst()
 	return e

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -19,7 +18,12 @@ import (
 type Gold struct {
 	table    *dataset.Table
 	literal  bool
-	byInputs map[[3]string][]string // made when first needed
+	byInputs map[question][]string // made when first needed
+}
+
+type question struct {
+	language string
+	inputs   [3]string
 }
 
 // NewGold returns the answers in a table. With literal, rows are never one another's variants.
@@ -48,14 +52,14 @@ func (g *Gold) answers(row dataset.Row) []string {
 		return answers
 	}
 	if g.byInputs == nil {
-		g.byInputs = map[[3]string][]string{}
+		g.byInputs = map[question][]string{}
 		for _, other := range g.table.Attested().Rows {
-			if key := other.Inputs(); !slices.Contains(g.byInputs[key], other.Form) {
+			if key := (question{other.Language, other.Inputs()}); !slices.Contains(g.byInputs[key], other.Form) {
 				g.byInputs[key] = append(g.byInputs[key], other.Form)
 			}
 		}
 	}
-	return append(answers, g.byInputs[row.Inputs()]...)
+	return append(answers, g.byInputs[question{row.Language, row.Inputs()}]...)
 }
 
 // Accepts reports whether a form is right for the row of that index.
@@ -111,32 +115,16 @@ func (g *Gold) Notes(predicted []string) []fault.Note {
 	)
 }
 
-// Align returns the forms of a table of predictions, which must have the gold rows, in their order.
-func Align(gold, predicted *dataset.Table) ([]string, error) {
-	describe := func(row dataset.Row) string {
-		return strings.TrimSpace(row.SourceTags + " " + row.Lemma + " " + row.Tags)
-	}
-	forms := make([]string, min(len(gold.Rows), len(predicted.Rows)))
-	for i := range forms {
-		row, wanted := predicted.Rows[i], gold.Rows[i]
-		sameText := row.Lemma == wanted.Lemma && row.Tags == wanted.Tags && row.SourceTags == wanted.SourceTags
-		if !sameText && row.Inputs() != wanted.Inputs() {
-			return nil, fault.Input.At(fault.At(predicted.Name, row.Line), "the row is %q, but %s:%d is %q",
-				describe(row), gold.Name, wanted.Line, describe(wanted))
-		}
-		// A prediction is one form, whatever signs it holds.
-		forms[i] = row.Form
-		if cell := row.Special; cell != nil && cell.Kind == dataset.Guessed {
-			forms[i] = cell.Forms[0]
-		} else if cell != nil {
-			forms[i] = cell.Text
+// Ranks returns how often a right form is anywhere in a row's list, in percent, and the mean of 1 / its rank.
+func (g *Gold) Ranks(p *Predictions) (listed, reciprocal float64) {
+	rows := 0.0
+	for i := range g.Rows() {
+		rows++
+		list := append([]string{p.Best[i]}, p.Others[i]...)
+		if at := slices.IndexFunc(list, func(form string) bool { return g.Accepts(i, form) }); at >= 0 {
+			listed += 100
+			reciprocal += 1 / float64(at+1)
 		}
 	}
-	switch {
-	case len(gold.Rows) != len(predicted.Rows):
-		return nil, fault.Input.At(fault.In(predicted.Name), "has %d rows, but %s has %d", len(predicted.Rows), gold.Name, len(gold.Rows))
-	case predicted.Covered():
-		return nil, fault.Input.At(fault.At(predicted.Name, predicted.Rows[0].Line), "no row has a form")
-	}
-	return forms, nil
+	return listed / max(rows, 1), reciprocal / max(rows, 1)
 }

@@ -19,7 +19,8 @@ type file struct {
 	Title     string                                 `yaml:"title"`
 	Data      string                                 `yaml:"data"`
 	Datasets  []datasetEntry                         `yaml:"datasets"`
-	Flags     map[string]string                      `yaml:"flags"`
+	Lookups   map[string]map[string]string           `yaml:"lookups"` // by placeholder, then by dataset
+	Flags     sweep                                  `yaml:"flags"`
 	Variants  ordered[variantEntry]                  `yaml:"variants"`
 	Seeds     []int                                  `yaml:"seeds"`
 	Sizes     []string                               `yaml:"sizes"`
@@ -41,8 +42,10 @@ func (f *file) setDefaults(path string) {
 }
 
 type variantEntry struct {
-	Datasets []string          `yaml:"datasets"` // patterns of the names it runs on; all if empty
-	Flags    map[string]string `yaml:",inline"`
+	Datasets []string `yaml:"datasets"` // patterns of the names it runs on; all if empty
+	Together bool     `yaml:"together"` // One model learns all of those.
+	Trials   int      `yaml:"trials"`   // the most that a sweep tries; all if 0
+	Flags    sweep    `yaml:",inline"`
 }
 
 // ordered is a mapping that keeps its order, which is that of a report's columns.

@@ -42,8 +42,9 @@ func (p *Plan) Select(f Filter) (*Plan, error) {
 		return nil, err
 	}
 	part.Sizes = slices.DeleteFunc(slices.Clone(p.Sizes), func(size int) bool { return !slices.Contains(sizes, SizeName(size)) })
+	isChosen := func(dataset string) bool { return slices.Contains(part.Datasets, dataset) }
 	part.Runs = slices.DeleteFunc(slices.Clone(p.Runs), func(r Run) bool {
-		return !slices.Contains(part.Datasets, r.Dataset) || !slices.Contains(part.Variants, r.Variant) ||
+		return !slices.ContainsFunc(r.Datasets(), isChosen) || !slices.Contains(part.Variants, r.Variant) ||
 			!slices.Contains(part.Sizes, r.Size) || r.Seeded() && !slices.Contains(seeds, strconv.Itoa(r.Seed))
 	})
 	if len(part.Runs) == 0 {

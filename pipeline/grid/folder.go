@@ -41,11 +41,15 @@ const (
 	Started State = "started"
 	Failed  State = "failed"
 	Done    State = "done"
+	// Unscored is a run that is done, but was scored on another test file than the grid now has.
+	Unscored State = "unscored"
 )
 
 // State looks at a run's files.
 func (f Folder) State(r Run) State {
 	switch {
+	case files.Exists(f.Path(r, record.ResultName)) && f.hasOtherTest(r):
+		return Unscored
 	case files.Exists(f.Path(r, record.ResultName)):
 		return Done
 	case files.Exists(f.Path(r, failureName)):
@@ -56,18 +60,36 @@ func (f Folder) State(r Run) State {
 	return Pending
 }
 
+func (f Folder) hasWork(r Run) bool {
+	return f != "" && (files.Exists(f.Path(r, record.ResultName)) || files.Exists(f.Path(r, record.CheckpointName)))
+}
+
+func (f Folder) hasOtherTest(r Run) bool {
+	var old Run
+	err := files.ReadJSON(f.Path(r, runName), &old)
+	return err == nil && r.Identity != nil && old.Identity[dataset.TestFile] != r.Identity[dataset.TestFile]
+}
+
+// withoutTest leaves out the one part of an identity that has no effect on the weights.
+func withoutTest(id config.Identity) config.Identity {
+	without := config.Identity{}
+	maps.Copy(without, id)
+	delete(without, dataset.TestFile)
+	return without
+}
+
 // Check refuses runs that the folder holds work for, if that had other settings or data. A grid
-// may grow or shrink, and a run that left nothing may change.
+// may grow or shrink, a test file may change, and so may a run that left nothing.
 func (f Folder) Check(runs ...Run) error {
 	for _, r := range runs {
-		if f == "" || !files.Exists(f.Path(r, record.ResultName)) && !files.Exists(f.Path(r, record.CheckpointName)) {
+		if !f.hasWork(r) {
 			continue
 		}
 		done, planned, err := f.identities(r)
 		if err != nil {
 			return err
 		}
-		if changed, differ := done.Differences(planned); differ {
+		if changed, differ := withoutTest(done).Differences(withoutTest(planned)); differ {
 			return fault.Occupied.At(fault.In(f.Path(r)), "was run with a different %v; choose another %v, or delete the runs that changed",
 				changed, fault.Option("out"))
 		}
@@ -76,11 +98,11 @@ func (f Folder) Check(runs ...Run) error {
 }
 
 // Stale reports whether a run's folder holds the work of an earlier plan, as a job that waited in a
-// queue can leave. It reads no data, so it cannot tell across formats.
+// queue can leave. It reads no data, so it cannot tell of work in format 1.
 func (f Folder) Stale(r Run) bool {
 	var old Run
 	err := files.ReadJSON(f.Path(r, runName), &old)
-	return err == nil && old.Format == r.Format && !maps.Equal(old.Identity, r.Identity)
+	return err == nil && r.Identity != nil && old.Format > 0 && r.Format > 0 && !maps.Equal(withoutTest(old.Identity), withoutTest(r.Identity))
 }
 
 // identities returns those of the work in a run's folder and of the run as planned, in the same terms.
@@ -93,7 +115,7 @@ func (f Folder) identities(r Run) (done, planned config.Identity, err error) {
 		return old.Identity, r.Identity, saved.CheckFormat(f.Path(r, runName), old.Format)
 	}
 	done, err = f.format1Identity(old)
-	if err != nil || maps.Equal(done, r.Identity) {
+	if err != nil || maps.Equal(withoutTest(done), withoutTest(r.Identity)) {
 		return done, r.Identity, err
 	}
 	// Format 1 took every cell for a form, so it may have counted other rows and fitted other sizes.
@@ -109,7 +131,7 @@ func (f Folder) identities(r Run) (done, planned config.Identity, err error) {
 // format1Identity replaces each Auto in a run's identity by the value that its work shows.
 func (f Folder) format1Identity(old Run) (config.Identity, error) {
 	var fitted config.Identity
-	if f.State(old) == Done {
+	if files.Exists(f.Path(old, record.ResultName)) {
 		result, err := record.Read(f.Path(old))
 		if err != nil {
 			return nil, err
@@ -167,10 +189,27 @@ func (f Folder) Plan() (*Plan, error) {
 
 // Begin records what a run is about to do, and forgets that it failed before.
 func (f Folder) Begin(r Run) error {
-	if files.Exists(f.Path(r, record.CheckpointName)) { // Its record stands, in the format that it began in.
+	if f.hasWork(r) { // Its record stands, in the format that it began in.
 		return os.RemoveAll(f.Path(r, failureName))
 	}
 	return errors.Join(files.Write(f.Path(r, runName), files.JSON(r)), os.RemoveAll(f.Path(r, failureName)))
+}
+
+// End records that a run has been scored on the test file that it is planned with.
+func (f Folder) End(r Run) error {
+	if !f.hasOtherTest(r) {
+		return nil
+	}
+	var begun Run
+	if err := files.ReadJSON(f.Path(r, runName), &begun); err != nil {
+		return err
+	}
+	begun.Files = r.Files
+	begun.Identity = withoutTest(begun.Identity)
+	if test := r.Identity[dataset.TestFile]; test != "" {
+		begun.Identity[dataset.TestFile] = test
+	}
+	return files.Write(f.Path(r, runName), files.JSON(begun))
 }
 
 // Fail records why a run failed.

@@ -28,6 +28,9 @@ func only(t *testing.T, flags string) Run {
 func finish(t *testing.T, r Run, format int) Folder {
 	folder := Folder(t.TempDir())
 	testenv.Must(t, os.MkdirAll(folder.Path(r), 0o777))
+	if format < 3 {
+		r.keepFullLattice()
+	}
 	in, cfg, err := r.read(format == 1)
 	testenv.Must(t, err)
 	if format == 1 {
@@ -48,7 +51,7 @@ func TestARunIsKnownByTheSettingsThatItGets(t *testing.T) {
 	}
 	// As if a release with another recipe had run it.
 	automatic.Identity["--batch-size"] = "7"
-	if _, err := load(t, finish(t, automatic, 2), ""); err == nil || !strings.Contains(err.Error(), "BatchSize") {
+	if _, err := load(t, finish(t, automatic, 3), ""); err == nil || !strings.Contains(err.Error(), "BatchSize") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,18 +2,14 @@ package grid
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/inputs"
-	"github.com/flexion/flexion/internal/saved"
 	"github.com/flexion/flexion/pipeline/config"
 )
 
@@ -22,9 +18,11 @@ type Options struct {
 	Root string // where its paths start, if not where it says
 	// Overrides are flags that outrank those of every variant that trains a network.
 	Overrides map[string]string
+	// Filter picks the runs whose files are read. The others are planned, but cannot be run.
+	Filter Filter
 }
 
-// Load reads a grid for a folder, and checks all that it names and all that the folder holds.
+// Load reads a grid for a folder, and checks the runs that the filter picks against their files and the folder.
 //
 // If the folder's work was done with the defaults of an earlier format, the plan keeps those.
 func Load(gridPath string, folder Folder, o Options) (*Plan, error) {
@@ -38,200 +36,108 @@ func Load(gridPath string, folder Folder, o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, err := p.plan()
-	if err != nil {
-		return nil, fault.Input.At(fault.In(gridPath), "%w", err)
-	}
-	mismatch := folder.Check(plan.Runs...)
-	if mismatch == nil {
-		return plan, nil
-	}
-	for _, p.legacy = range legacies {
-		plan, err = p.plan()
-		if err == nil && folder.Check(plan.Runs...) == nil {
+	earlier, _ := folder.Plan() // Saving refuses one that cannot be read.
+	var mismatch error
+	for _, p.Legacy = range []Legacy{folder.legacyOf(earlier), {FullLattice: true}, {FullLattice: true, Format1Rules: true}} {
+		plan, err := p.plan()
+		if err != nil {
+			return nil, cmp.Or(mismatch, fault.Input.At(fault.In(gridPath), "%w", err))
+		}
+		chosen, err := plan.Select(o.Filter)
+		if err != nil {
+			return nil, fault.Setting.Errorf("%w", err)
+		}
+		if err := plan.identify(chosen.Runs); err != nil {
+			return nil, cmp.Or(mismatch, fault.Input.At(fault.In(gridPath), "%w", err))
+		}
+		err = folder.Check(slices.DeleteFunc(slices.Clone(plan.Runs), func(r Run) bool { return r.Identity == nil })...)
+		if err == nil {
+			plan.recall(earlier)
 			return plan, nil
 		}
+		mismatch = cmp.Or(mismatch, err)
 	}
 	return nil, mismatch
 }
 
-// legacy holds the defaults of an earlier format.
-type legacy struct {
-	rulesSuffix string // for the codes of built-in languages
-	fullLattice bool
+// Legacy holds the defaults of earlier formats that an experiment keeps.
+type Legacy struct {
+	FullLattice  bool `json:"full_lattice,omitempty"`
+	Format1Rules bool `json:"format1_rules,omitempty"` // of the built-in languages
 }
 
-var legacies = []legacy{{fullLattice: true}, {fullLattice: true, rulesSuffix: g2p.Format1}}
-
-type planner struct {
-	Options
-	legacy
-	file file
+// legacyOf returns the defaults that a folder's work was begun with.
+func (f Folder) legacyOf(p *Plan) Legacy {
+	if p == nil || !slices.ContainsFunc(p.Runs, f.hasWork) {
+		return Legacy{}
+	}
+	hasOldRules := func(r Run) bool { return strings.HasSuffix(r.Flags.Values().Lang, g2p.Format1) }
+	keptOldRules := p.Format == 2 && slices.ContainsFunc(p.Runs, hasOldRules)
+	return Legacy{FullLattice: p.FullLattice || p.Format < 3, Format1Rules: p.Format1Rules || p.Format == 1 || keptOldRules}
 }
 
-func (p planner) plan() (*Plan, error) {
-	plan := &Plan{Format: saved.Format, Title: p.file.Title, Baseline: p.file.Baseline}
-	entries := map[string]datasetEntry{}
-	for _, entry := range p.file.Datasets {
-		names, err := entry.names(p.Root)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			plan.Datasets = append(plan.Datasets, name)
-			entries[name] = entry
-		}
+// identify reads the files of some of the runs, and gives those their identities.
+func (p *Plan) identify(chosen []Run) error {
+	isChosen := map[string]bool{}
+	for _, r := range chosen {
+		isChosen[r.Name()] = true
 	}
-	for _, variant := range p.file.Variants {
-		plan.Variants = append(plan.Variants, variant.name)
-	}
-	for _, text := range p.file.Sizes {
-		size, err := parseSize(text)
-		if err != nil {
-			return nil, err
-		}
-		plan.Sizes = append(plan.Sizes, size)
-	}
-	for _, e := range p.file.Published {
-		plan.Published = append(plan.Published, Published{e.name, e.value})
-	}
-	if err := cmp.Or(plan.check(), distinct("seed", p.file.Seeds)); err != nil {
-		return nil, err
-	}
-	count := len(plan.Datasets) * len(plan.Variants) * len(plan.Sizes) * len(p.file.Seeds)
-	if count > MaxRuns {
-		return nil, fmt.Errorf("the grid has %d runs; the limit is %d", count, MaxRuns)
-	}
-	for _, name := range plan.Datasets {
-		read := readInputs{}
-		for _, variant := range p.file.Variants {
-			if err := p.addRuns(plan, name, entries[name].Files, variant, read); err != nil {
-				return nil, fmt.Errorf("line %d, variant %s: %w", variant.line, variant.name, err)
+	var files reader
+	for i := range p.Runs {
+		if r := &p.Runs[i]; isChosen[r.Name()] {
+			if err := files.identify(r); err != nil {
+				return fault.Input.Errorf("variant %s: %w", r.Variant, err)
 			}
-		}
-	}
-	return plan, nil
-}
-
-// readInputs spares reading a dataset again for each variant. Its keys are what else they read.
-type readInputs map[[3]string]*inputs.Inputs
-
-// addRuns plans a variant's runs on a dataset.
-func (p planner) addRuns(plan *Plan, dataset string, files Files, variant entry[variantEntry], read readInputs) error {
-	names, err := match("dataset", plan.Datasets, variant.value.Datasets)
-	if err != nil || !slices.Contains(names, dataset) {
-		return err
-	}
-	run := Run{Format: saved.Format, Dataset: dataset, Variant: variant.name, Files: files}
-	for _, path := range []*string{&run.Files.Train, &run.Files.Dev, &run.Files.Test} {
-		*path = locate(p.Root, *path, dataset)
-	}
-	if err := p.choose(&run, variant.value.Flags); err != nil {
-		return err
-	}
-	base, err := inputs.ReadBase(run.Files.Init)
-	if err != nil {
-		return err
-	}
-	run.Flags = config.Merge(base.Settings(), run.Flags)
-	if p.fullLattice {
-		run.keepFullLattice()
-	}
-	cfg, err := config.Resolve(base.Settings(), run.Flags)
-	if err != nil {
-		return err
-	}
-	key := [3]string{run.Files.AuxWords, run.Files.Init, cfg.Lang}
-	if read[key] == nil || cfg.Aux == "" && run.Files.AuxWords != "" {
-		read[key], err = run.Files.read(cfg, base, false)
-		if err != nil {
-			return err
-		}
-	}
-	return p.addSizesAndSeeds(plan, run, read[key])
-}
-
-func (p planner) addSizesAndSeeds(plan *Plan, template Run, in *inputs.Inputs) error {
-	seeds := p.file.Seeds
-	seeded := template.Config().IsNetwork()
-	if !seeded {
-		seeds = []int{0}
-	}
-	for _, size := range plan.Sizes {
-		if size > len(in.Train.Rows) {
-			return fmt.Errorf("size %d is more than the %d training rows of %s", size, len(in.Train.Rows), template.Dataset)
-		}
-		for _, seed := range seeds {
-			run := template
-			run.Size = size
-			run.Seed = seed
-			if seeded {
-				run.Flags = config.Overlay(run.Flags, config.Pick(config.Config{Seed: seed}, "seed"))
-			}
-			if size > 0 {
-				run.Flags = config.Overlay(run.Flags, config.Pick(config.Config{Rows: size}, "rows"))
-			}
-			cfg, err := config.Resolve(in.Base.Settings(), run.Flags)
-			if err != nil {
-				return err
-			}
-			run.Identity = in.Identity(cfg)
-			plan.Runs = append(plan.Runs, run)
 		}
 	}
 	return nil
 }
 
-// choose gives a run the grid's flags, then its variant's, then the overrides.
-func (p planner) choose(run *Run, variantFlags map[string]string) error {
-	if err := cmp.Or(p.lay(run, p.file.Flags), p.lay(run, variantFlags)); err != nil {
-		return err
+// recall gives the runs that were not read the identities that an earlier plan had for them.
+func (p *Plan) recall(earlier *Plan) {
+	if earlier == nil || earlier.Format != p.Format {
+		return
 	}
-	recipe, err := config.New(run.Flags.Values().Arch, "")
-	if err != nil || !recipe.IsNetwork() {
-		return err
+	known := map[string]Run{}
+	for _, r := range earlier.Runs {
+		known[r.Name()] = r
 	}
-	return p.lay(run, p.Overrides)
-}
-
-// lay puts flags over a run's own.
-func (p planner) lay(run *Run, flags map[string]string) error {
-	if flags["seed"]+flags["rows"] != "" {
-		return errors.New("give seeds and sizes as the grid's own lists, not as the flags seed and rows")
-	}
-	flags = maps.Clone(flags)
-	for name, path := range map[string]*string{"aux-words": &run.Files.AuxWords, "init": &run.Files.Init} {
-		if text, given := flags[name]; given {
-			*path = locate(p.Root, text, run.Dataset)
-			delete(flags, name)
+	for i, r := range p.Runs {
+		if old, found := known[r.Name()]; found && r.Identity == nil {
+			p.Runs[i] = old
 		}
 	}
-	if flags["lang"] != "" {
-		flags["lang"] = p.language(flags["lang"], run.Dataset)
+}
+
+// reader spares reading a dataset again for each of its runs, which come one after another.
+type reader struct {
+	dataset string
+	inputs  map[string]*inputs.Inputs // by the files and what else decides how they are read
+}
+
+func (c *reader) identify(r *Run) error {
+	if c.dataset != r.Dataset || c.inputs == nil {
+		*c = reader{r.Dataset, map[string]*inputs.Inputs{}}
 	}
-	layer, err := config.ParseChoices(flags)
-	run.Flags = config.Overlay(run.Flags, layer)
+	given := r.Flags.Values()
+	key := fmt.Sprint(r.Files, given.Lang, given.Aux != "", given.Evidence, given.Patience > 0)
+	if c.inputs[key] == nil {
+		in, _, err := r.read(false)
+		if err != nil {
+			return err
+		}
+		c.inputs[key] = in
+	}
+	in := c.inputs[key]
+	for _, rows := range in.Train.ByLanguage() {
+		if r.Size > len(rows) {
+			return fmt.Errorf("size %d is more than the %d training rows of %s", r.Size, len(rows), r.Dataset)
+		}
+	}
+	r.Flags = config.Merge(in.Base.Settings(), r.Flags)
+	cfg, err := config.Resolve(in.Base.Settings(), r.Flags)
+	if err == nil {
+		r.Identity = in.Identity(cfg)
+	}
 	return err
-}
-
-// language returns the code or the path that a grid's lang stands for in a dataset.
-func (p planner) language(text, dataset string) string {
-	code, _, _ := strings.Cut(dataset, ".") // Datasets such as fin.N and fin.V share a language.
-	lang := strings.NewReplacer(placeholder, dataset, "{lang}", code).Replace(text)
-	switch {
-	case lang == config.InheritedLang, g2p.BuiltIn(lang) && strings.HasSuffix(lang, p.rulesSuffix):
-		return lang
-	case g2p.BuiltIn(lang):
-		return lang + p.rulesSuffix
-	}
-	return resolve(p.Root, lang)
-}
-
-// parseSize reads a number of rows, or "all" as 0.
-func parseSize(text string) (int, error) {
-	size, err := strconv.Atoi(text)
-	if text != "all" && (err != nil || size < 1) {
-		return 0, fmt.Errorf("the size %q is neither a number of rows nor all", text)
-	}
-	return size, nil
 }

@@ -14,15 +14,29 @@ const MaxRuns = 100_000
 
 // Plan is a grid with its patterns resolved.
 type Plan struct {
-	Format    int         `json:"format"`
-	Title     string      `json:"title"`
-	Datasets  []string    `json:"datasets"`
-	Variants  []string    `json:"variants"`
-	Sizes     []int       `json:"sizes"` // 0 is the whole training file
-	Baseline  string      `json:"baseline,omitempty"`
-	Published []Published `json:"published,omitempty"`
-	Runs      []Run       `json:"runs"`
+	Format    int               `json:"format"`
+	Title     string            `json:"title"`
+	Datasets  []string          `json:"datasets"`
+	Variants  []string          `json:"variants"`
+	Sizes     []int             `json:"sizes"` // 0 is the whole training file
+	Baseline  string            `json:"baseline,omitempty"`
+	Published []Published       `json:"published,omitempty"`
+	Overrides map[string]string `json:"overrides,omitempty"`
+	Legacy
+	Runs []Run `json:"runs"`
 }
+
+// sortByDataset lets each dataset's runs be read, and finished, together.
+func (p *Plan) sortByDataset() {
+	places := map[string]int{}
+	for i, name := range p.Datasets {
+		places[name] = i
+	}
+	slices.SortStableFunc(p.Runs, func(a, b Run) int { return places[a.Datasets()[0]] - places[b.Datasets()[0]] })
+}
+
+// longestName is that of a folder, in bytes.
+const longestName = 255
 
 // Published holds someone else's accuracies, by split and dataset.
 type Published struct {
@@ -35,7 +49,7 @@ func (p *Plan) check() error {
 		return err
 	}
 	for _, name := range slices.Concat(p.Datasets, p.Variants) {
-		if strings.Trim(name, ". ") == "" || len(url.PathEscape(name)) > 255 || strings.ContainsFunc(name, unicode.IsControl) {
+		if strings.Trim(name, ". ") == "" || len(url.PathEscape(name)) > longestName || strings.ContainsFunc(name, unicode.IsControl) {
 			return fmt.Errorf("%q cannot name a folder", name)
 		}
 	}

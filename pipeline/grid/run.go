@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/inputs"
@@ -17,11 +19,26 @@ type Run struct {
 	Format   int             `json:"format"` // 0 in format 1, whose identities were taken before any Auto was worked out
 	Dataset  string          `json:"dataset"`
 	Variant  string          `json:"variant"`
+	Trial    string          `json:"trial,omitempty"` // the values of a sweep
 	Size     int             `json:"size"`
 	Seed     int             `json:"seed"`
 	Flags    config.Choices  `json:"flags"`
 	Files    Files           `json:"files"`
-	Identity config.Identity `json:"identity"`
+	Identity config.Identity `json:"identity"` // nil if its files have not been read
+}
+
+// together stands for the dataset of a run that has several.
+const together = "together"
+
+// Datasets lists those that it trains on.
+func (r Run) Datasets() (names []string) {
+	for _, language := range r.Files.Languages {
+		names = append(names, language.Name)
+	}
+	if names == nil {
+		return []string{r.Dataset}
+	}
+	return names
 }
 
 // Name is the run's folder within its experiment's.
@@ -30,7 +47,7 @@ func (r Run) Name() string {
 	if r.Size > 0 {
 		last = fmt.Sprintf("rows-%d-%s", r.Size, last)
 	}
-	return filepath.Join("runs", url.PathEscape(r.Dataset), url.PathEscape(r.Variant), last)
+	return filepath.Join("runs", url.PathEscape(r.Dataset), url.PathEscape(r.Variant), strings.ReplaceAll(url.PathEscape(r.Trial), "%2C", ","), last)
 }
 
 // Seeded is false of a run that has no randomness, and so stands for all seeds.
@@ -79,12 +96,13 @@ func (r Run) CheckData() error {
 
 // Files are a run's inputs, and how to read them. Each is saved under the name of its flag.
 type Files struct {
-	Train    string `json:"train,omitempty" yaml:"train"`
-	Dev      string `json:"dev,omitempty" yaml:"dev"`
-	Test     string `json:"test,omitempty" yaml:"test"`
-	Example  bool   `json:"example,omitempty,string" yaml:"example"`
-	AuxWords string `json:"aux-words,omitempty" yaml:"-"`
-	Init     string `json:"init,omitempty" yaml:"-"`
+	Train     string          `json:"train,omitempty" yaml:"train"`
+	Dev       string          `json:"dev,omitempty" yaml:"dev"`
+	Test      string          `json:"test,omitempty" yaml:"test"`
+	Example   bool            `json:"example,omitempty,string" yaml:"example"`
+	AuxWords  string          `json:"aux-words,omitempty" yaml:"-"`
+	Init      string          `json:"init,omitempty" yaml:"-"`
+	Languages []LanguageFiles `json:"languages,omitempty" yaml:"-"` // in the place of Train, Dev and Test
 
 	Columns string   `json:"columns,omitempty" yaml:"columns"`
 	Sheet   string   `json:"sheet,omitempty" yaml:"sheet"`
@@ -92,6 +110,19 @@ type Files struct {
 	SkipBad bool     `json:"skip-bad,omitempty" yaml:"skip-bad"`
 	Skip    []string `json:"skip,omitempty" yaml:"skip"`
 	Forms   []string `json:"forms,omitempty" yaml:"forms"`
+}
+
+// LanguageFiles are those of one of a model's datasets.
+type LanguageFiles struct {
+	Name  string `json:"name"`
+	Train string `json:"train"`
+	Dev   string `json:"dev,omitempty"`
+	Test  string `json:"test,omitempty"`
+}
+
+func (f Files) haveDev() bool {
+	lacksDev := func(l LanguageFiles) bool { return l.Dev == "" }
+	return f.Example || f.Dev != "" || f.Languages != nil && !slices.ContainsFunc(f.Languages, lacksDev)
 }
 
 // read checks the files as training will, so that a bad one is refused before anything runs.
@@ -107,12 +138,17 @@ func (f Files) read(cfg config.Config, base *inputs.Base, format1 bool) (*inputs
 		Words:   f.AuxWords,
 		Options: dataset.Options{Columns: layout, Sheet: f.Sheet, Literal: f.Literal, SkipBad: f.SkipBad, Skip: f.Skip, Forms: f.Forms},
 	}
+	for _, l := range f.Languages {
+		sources.Languages = append(sources.Languages, dataset.LanguageSources{
+			Name: l.Name, Train: dataset.Source{Name: l.Train}, Dev: dataset.Source{Name: l.Dev}, Test: dataset.Source{Name: l.Test},
+		})
+	}
 	if f.Example {
 		sources.Train, sources.Dev, sources.Test = dataset.Example()
 	}
 	in, err := inputs.Read(sources, cfg, base, format1)
 	if err == nil && in.Dev == nil && in.Test.Covered() {
-		return nil, fault.Input.At(fault.In(f.Test), "has no forms, and there is no dev file, so nothing could be scored")
+		return nil, fault.Input.At(fault.In(in.Test.Name), "has no forms, and there is no dev file, so nothing could be scored")
 	}
 	return in, err
 }

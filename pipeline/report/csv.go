@@ -7,12 +7,60 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flexion/flexion/pipeline/eval"
 	"github.com/flexion/flexion/pipeline/grid"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
 // CSV writes a row for each figure of all the tables, for programs to read.
 func (r *Report) CSV() ([]byte, error) {
+	rows := r.scoreRows
+	switch r.Layout {
+	case Details:
+		rows = r.detailRows
+	case Trials:
+		rows = r.trialRows
+	}
+	var out bytes.Buffer
+	err := csv.NewWriter(&out).WriteAll(rows())
+	return out.Bytes(), err
+}
+
+func (k key) cells() []string {
+	return []string{grid.SizeName(k.size), sheet.Inert(k.dataset), sheet.Inert(k.variant)}
+}
+
+func (r *Report) detailRows() [][]string {
+	rows := [][]string{{"size", "dataset", "variant", "split", "part", "rows", "accuracy", "low", "high", "p"}}
+	for _, d := range r.details() {
+		add := func(name string, part eval.Part, p string) {
+			if part.Rows > 0 {
+				rows = append(rows, append(d.key.cells(), d.split, name, strconv.Itoa(part.Rows), number(part.Accuracy), number(part.Low), number(part.High), p))
+			}
+		}
+		p := ""
+		if d.hasP {
+			p = number(d.p)
+		}
+		add("all", d.all, p)
+		for i, part := range d.parts.Parts() {
+			add(eval.PartNames[i], part, "")
+		}
+	}
+	return rows
+}
+
+func (r *Report) trialRows() [][]string {
+	rows := [][]string{{"size", "dataset", "variant", "trial", "dev_accuracy", "dev_edit_distance", "chosen"}}
+	for k := range r.eachKey {
+		for _, t := range r.trials[k] {
+			rows = append(rows, append(k.cells(), t.name, number(t.accuracy.mean()), number(t.distance.mean()), strconv.FormatBool(t.chosen)))
+		}
+	}
+	return rows
+}
+
+func (r *Report) scoreRows() [][]string {
 	rows := [][]string{{"size", "dataset", "variant", "split", strings.ReplaceAll(r.metric(), " ", "_"), "deviation", "seeds", "datasets", "p", "status"}}
 	written := map[[4]string]bool{} // Sections can overlap.
 	for _, s := range r.sections() {
@@ -31,7 +79,7 @@ func (r *Report) CSV() ([]byte, error) {
 					rows = append(rows, cells)
 				}
 				for _, dataset := range s.datasets {
-					if k := [4]string{size, dataset, sys.name, split}; !written[k] && !r.Summary {
+					if k := [4]string{size, dataset, sys.name, split}; !written[k] && r.Layout != Summary {
 						written[k] = true
 						add(dataset, r.score(sys, dataset, s.size, split), 1, "")
 					}
@@ -40,15 +88,13 @@ func (r *Report) CSV() ([]byte, error) {
 				if p, ok := r.significance(sys, s.datasets, s.size, split); ok {
 					text = number(p)
 				}
-				if len(s.datasets) > 1 || r.Summary {
+				if len(s.datasets) > 1 || r.Layout == Summary {
 					add("average", r.average(sys, s.datasets, s.size, split), len(s.datasets), text)
 				}
 			}
 		}
 	}
-	var out bytes.Buffer
-	err := csv.NewWriter(&out).WriteAll(rows)
-	return out.Bytes(), err
+	return rows
 }
 
 func number(x float64) string {

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/flexion/flexion/internal/record"
@@ -22,8 +24,30 @@ type figure struct {
 
 type panel struct {
 	title   string
-	lines   []plotter.XYs // by variant; some may be empty
-	violins [][]float64   // likewise, in place of lines
+	lines   []curve     // by variant; some may be empty
+	violins [][]float64 // likewise, in place of lines
+}
+
+// curve has the values of each seed at some places.
+type curve []point
+
+type point struct {
+	x      float64
+	values []float64
+}
+
+// line returns the points that some summary of the seeds gives.
+func (c curve) line(summarise func([]float64) float64) (line plotter.XYs) {
+	for _, p := range c {
+		line = append(line, plotter.XY{X: p.x, Y: summarise(p.values)})
+	}
+	return line
+}
+
+func (c curve) hasSpread() bool { return len(c) > 1 && len(c[0].values) > 1 }
+
+func (f *figure) isBanded() bool {
+	return slices.ContainsFunc(f.panels, func(p panel) bool { return slices.ContainsFunc(p.lines, curve.hasSpread) })
 }
 
 // shows reports whether the panel draws anything of a variant.
@@ -32,17 +56,17 @@ func (p panel) shows(variant int) bool {
 }
 
 // add keeps a panel if it has a line to draw.
-func (f *figure) add(title string, line func(variant string) plotter.XYs) {
+func (f *figure) add(title string, line func(variant string) curve) {
 	p := panel{title: title}
 	for _, variant := range f.variants {
 		p.lines = append(p.lines, line(variant))
 	}
-	if slices.ContainsFunc(p.lines, func(l plotter.XYs) bool { return len(l) > 1 }) {
+	if slices.ContainsFunc(p.lines, func(l curve) bool { return len(l) > 1 }) {
 		f.panels = append(f.panels, p)
 	}
 }
 
-// figures returns those that there is something to draw for. Each point is a mean over all seeds.
+// figures returns those that there is something to draw for.
 func (r *Report) figures() ([]*figure, error) {
 	split, variants := r.Splits[len(r.Splits)-1], r.plan.Variants
 	loss := &figure{name: "training-loss", title: "Training loss", xLabel: "epoch", yLabel: "loss", logY: true, variants: variants}
@@ -58,7 +82,7 @@ func (r *Report) figures() ([]*figure, error) {
 		variants: variants,
 	}
 	if len(r.plan.Datasets) > 1 {
-		learning.add("average", func(variant string) plotter.XYs { return r.learningCurve(variant, r.plan.Datasets, split) })
+		learning.add("average", func(variant string) curve { return r.learningCurve(variant, r.plan.Datasets, split) })
 	}
 	for _, dataset := range r.plan.Datasets {
 		histories := map[string][]map[string][]float64{}
@@ -76,37 +100,38 @@ func (r *Report) figures() ([]*figure, error) {
 			}
 		}
 		for f, column := range map[*figure]string{loss: record.LossColumn, secondary: record.SecondaryColumn} {
-			f.add(dataset, func(variant string) plotter.XYs {
-				return slices.DeleteFunc(meanCurve(histories[variant], column), func(p plotter.XY) bool { return p.Y <= 0 })
+			f.add(dataset, func(variant string) curve {
+				return slices.DeleteFunc(epochCurve(histories[variant], column), func(p point) bool { return slices.Min(p.values) <= 0 })
 			})
 		}
 		slopes.addViolins(dataset, func(variant string) []float64 { return stalledSlopes(histories[variant], r.Window) })
-		dev.add(dataset, func(variant string) plotter.XYs { return meanCurve(histories[variant], record.AccuracyColumn) })
-		learning.add(dataset, func(variant string) plotter.XYs { return r.learningCurve(variant, []string{dataset}, split) })
+		dev.add(dataset, func(variant string) curve { return epochCurve(histories[variant], record.AccuracyColumn) })
+		learning.add(dataset, func(variant string) curve { return r.learningCurve(variant, []string{dataset}, split) })
 	}
 	return slices.DeleteFunc([]*figure{learning, loss, dev, secondary, slopes}, func(f *figure) bool { return len(f.panels) == 0 }), nil
 }
 
-func meanCurve(histories []map[string][]float64, column string) (curve plotter.XYs) {
+// epochCurve ends where the first seed did.
+func epochCurve(histories []map[string][]float64, column string) (points curve) {
 	if len(histories) == 0 {
 		return nil
 	}
-	for i := range histories[0][record.EpochColumn] {
-		y := 0.0
+	for i, epoch := range histories[0][record.EpochColumn] {
+		p := point{x: epoch}
 		for _, history := range histories {
 			if i >= len(history[column]) {
-				return curve
+				return points
 			}
-			y += history[column][i] / float64(len(histories))
+			p.values = append(p.values, history[column][i])
 		}
-		if !math.IsNaN(y) && !math.IsInf(y, 0) {
-			curve = append(curve, plotter.XY{X: histories[0][record.EpochColumn][i], Y: y})
+		if sum := floats.Sum(p.values); !math.IsNaN(sum) && !math.IsInf(sum, 0) {
+			points = append(points, p)
 		}
 	}
-	return curve
+	return points
 }
 
-func (r *Report) learningCurve(variant string, datasets []string, split string) (curve plotter.XYs) {
+func (r *Report) learningCurve(variant string, datasets []string, split string) (points curve) {
 	for _, size := range r.plan.Sizes {
 		s := r.average(system{name: variant}, datasets, size, split)
 		if s.mark != "" {
@@ -114,10 +139,11 @@ func (r *Report) learningCurve(variant string, datasets []string, split string) 
 		}
 		rows := 0.0
 		for _, dataset := range datasets {
-			rows += float64(r.runs[key{dataset, variant, size}][0].rows) / float64(len(datasets))
+			first := r.runs[key{dataset, variant, size}][0]
+			rows += float64(first.result.Data["train"].Rows) / float64(len(first.Datasets())*len(datasets))
 		}
-		curve = append(curve, plotter.XY{X: max(rows, 1), Y: s.mean()})
+		points = append(points, point{max(rows, 1), s.values})
 	}
-	slices.SortFunc(curve, func(a, b plotter.XY) int { return int(a.X - b.X) })
-	return curve
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	return points
 }

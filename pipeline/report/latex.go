@@ -27,11 +27,16 @@ const preamble = `\documentclass{article}
   \usebox\fitted}
 `
 
+var underlinedAndBold = map[string]string{"dev": "underlined", "test": "in bold"}
+
 // LaTeX writes a whole document, with the best dev scores underlined and the best test scores bold.
 func (r *Report) LaTeX() ([]byte, error) {
 	var body, out bytes.Buffer
-	for _, t := range r.tables() {
+	for _, t := range r.tables(underlinedAndBold) {
 		writeLaTeX(&body, t)
+	}
+	for _, line := range r.settings() {
+		fmt.Fprintf(&body, "\\noindent{}%s\\par\n", latexEscapes.Replace(line))
 	}
 	out.WriteString(preamble)
 	// pdfLaTeX stops at a character that it has no glyph for, so it gets the code point to show.
@@ -45,7 +50,7 @@ func (r *Report) LaTeX() ([]byte, error) {
 }
 
 func writeLaTeX(out *bytes.Buffer, t table) {
-	s := style{latexEscapes.Replace, `\,$\pm$\,`, map[string]string{"dev": `\underline{%s}`, "test": `\textbf{%s}`}}
+	s := style{latexEscapes.Replace, `\,$\pm$\,`, map[string]string{"dev": `\underline{%s}`, "test": `\textbf{%s}`}, underlinedAndBold}
 	names := ""
 	rules := ""
 	splits := []string{t.Corner}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
@@ -97,7 +99,13 @@ func (f *figure) chart(p panel) *plot.Plot {
 	lines.Vertical.Color = color.Gray{0xe8}
 	lines.Horizontal.Color = color.Gray{0xe8}
 	chart.Add(lines)
-	for variant, points := range p.lines {
+	for variant, c := range p.lines {
+		if c.hasSpread() {
+			chart.Add(band(c, variant))
+		}
+	}
+	for variant, c := range p.lines {
+		points := c.line(func(values []float64) float64 { return stat.Mean(values, nil) })
 		if len(points) == 0 {
 			continue
 		}
@@ -112,6 +120,9 @@ func (f *figure) chart(p panel) *plot.Plot {
 		axis.Tick.Label.Font = font.From(sans, 8)
 		axis.Tick.Length = 3
 		axis.Tick.Marker = plot.TickerFunc(linearTicks)
+		if axis == &chart.X {
+			axis.Tick.Marker = plot.TickerFunc(wholeTicks)
+		}
 		if logarithmic {
 			axis.Scale = plot.LogScale{}
 			axis.Tick.Marker = plot.TickerFunc(logTicks)
@@ -123,6 +134,20 @@ func (f *figure) chart(p panel) *plot.Plot {
 		addViolins(chart, p.violins)
 	}
 	return chart
+}
+
+// band is the area from a curve's lowest seed to its highest.
+func band(c curve, variant int) *plotter.Polygon {
+	highest := c.line(floats.Max)
+	slices.Reverse(highest)
+	const opacity = 0x30
+	solid := palette[variant%len(palette)]
+	return &plotter.Polygon{XYs: []plotter.XYs{append(c.line(floats.Min), highest...)}, Color: color.NRGBA{solid.R, solid.G, solid.B, opacity}}
+}
+
+// wholeTicks is linearTicks for what is counted, as epochs are.
+func wholeTicks(low, high float64) []plot.Tick {
+	return slices.DeleteFunc(linearTicks(low, high), func(t plot.Tick) bool { return math.Abs(t.Value-math.Round(t.Value)) > 1e-9 })
 }
 
 func tick(value float64) plot.Tick {

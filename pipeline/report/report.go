@@ -19,9 +19,20 @@ type Options struct {
 	Splits   []string // dev, test or both; if empty, those that were scored
 	Distance bool     // edit distance instead of accuracy
 	Baseline string   // the variant that p-values are against; if empty, the grid's
-	Summary  bool     // averages only, with variants named ROW/COLUMN laid out so
-	Window   [2]int   // the part of training, in percent, whose slopes are drawn
+	Layout   Layout
+	Window   [2]int // the part of training, in percent, whose slopes are drawn
 }
+
+// Layout is a kind of table.
+type Layout int
+
+// The layouts.
+const (
+	ByDataset Layout = iota // a row for each, then the averages and their p-values
+	Summary                 // averages only, with variants named ROW/COLUMN laid out so
+	Details                 // for each dataset: intervals, tests over items, and seen and unseen lemmas and tags
+	Trials                  // the dev scores of each sweep
+)
 
 // Report holds the scores of a plan's runs.
 type Report struct {
@@ -30,7 +41,8 @@ type Report struct {
 
 	plan   *grid.Plan
 	folder grid.Folder
-	runs   map[key][]run // by seed
+	runs   map[key][]run   // by seed; of a sweep, those of the trial that was chosen
+	trials map[key][]trial // of each sweep
 }
 
 type key struct {
@@ -40,9 +52,9 @@ type key struct {
 
 type run struct {
 	grid.Run
-	state  grid.State
-	scores map[string]*eval.Scores // by split
-	rows   int                     // that it trained on
+	state         grid.State
+	result        *record.Result // nil unless it is done
+	record.Scored                // on one of its datasets
 }
 
 // New reads the records of the runs in a folder's plan that the filter picks.
@@ -59,16 +71,21 @@ func New(folder grid.Folder, filter grid.Filter, o Options) (*Report, error) {
 		return nil, fmt.Errorf("the baseline %q is not among the report's variants", o.Baseline)
 	}
 	o.Baseline = cmp.Or(o.Baseline, plan.Baseline)
-	r := &Report{Options: o, plan: plan, folder: folder, runs: map[key][]run{}}
+	r := &Report{Options: o, plan: plan, folder: folder, runs: map[key][]run{}, trials: map[key][]trial{}}
 	scored := map[string]bool{}
 	for _, planned := range plan.Runs {
 		found := r.read(planned)
-		k := key{planned.Dataset, planned.Variant, planned.Size}
-		r.runs[k] = append(r.runs[k], found)
-		for split, scores := range found.scores {
-			scored[split] = scored[split] || scores != nil
+		for _, dataset := range planned.Datasets() {
+			if found.result != nil && planned.Files.Languages != nil {
+				found.Scored = found.result.Languages[dataset]
+			}
+			k := key{dataset, planned.Variant, planned.Size}
+			r.runs[k] = append(r.runs[k], found)
+			scored["dev"] = scored["dev"] || found.Dev != nil
+			scored["test"] = scored["test"] || found.Test != nil
 		}
 	}
+	r.chooseTrials()
 	if len(r.Splits) == 0 {
 		r.Splits = []string{"dev", "test"}
 		if scored["dev"] || scored["test"] {
@@ -84,14 +101,16 @@ func (r *Report) read(planned grid.Run) run {
 	switch {
 	case found.state == grid.Failed:
 		problem = "failed: " + r.folder.Failure(planned)
+	case found.state == grid.Unscored:
+		problem = "is not yet scored on the grid's test file; run the experiment again"
 	case found.state == grid.Done && r.folder.Stale(planned):
 		found.state = grid.Failed
 		problem = "was run with other settings or data than the grid now has; delete its folder"
 	case found.state == grid.Done:
 		result, err := record.Read(r.folder.Path(planned))
 		if err == nil {
-			found.scores = map[string]*eval.Scores{"dev": result.Dev, "test": result.Test}
-			found.rows = result.Data["train"].Rows
+			found.result = result
+			found.Scored = result.Scored
 			return found
 		}
 		found.state = grid.Failed
@@ -138,7 +157,10 @@ func (r *Report) score(sys system, dataset string, size int, split string) score
 		}
 		return score{mark: unscored}
 	}
-	runs := r.runs[key{dataset, sys.name, size}]
+	return scoreOf(r.runs[key{dataset, sys.name, size}], split, r.Distance)
+}
+
+func scoreOf(runs []run, split string, distance bool) score {
 	if len(runs) == 0 {
 		return score{mark: unscored}
 	}
@@ -147,12 +169,12 @@ func (r *Report) score(sys system, dataset string, size int, split string) score
 	}
 	var s score
 	for _, run := range runs {
-		switch scores := run.scores[split]; {
+		switch scores := run.Of(split); {
 		case run.state != grid.Done:
 			return score{mark: missing}
 		case scores == nil:
 			return score{mark: unscored}
-		case r.Distance:
+		case distance:
 			s.values = append(s.values, scores.EditDistance)
 		default:
 			s.values = append(s.values, scores.Accuracy)
@@ -191,10 +213,29 @@ func averageOf(scores []score) (average score) {
 	return average
 }
 
-// significance pairs a variant with the baseline by dataset. It returns false where it cannot.
+// outcomes returns those of each seed, or nil unless all have them for the same number of rows.
+func (r *Report) outcomes(k key, split string) (seeds []eval.Outcomes) {
+	for _, run := range r.runs[k] {
+		own := run.Outcomes[split]
+		if own == "" || seeds != nil && len(own) != len(seeds[0]) {
+			return nil
+		}
+		seeds = append(seeds, own)
+	}
+	return seeds
+}
+
+// significance pairs a variant with the baseline by dataset or, on one dataset, by item. It returns false where it cannot.
 func (r *Report) significance(sys system, datasets []string, size int, split string) (float64, bool) {
-	if sys.published != nil || sys.name == r.Baseline || len(datasets) < 2 {
+	if sys.published != nil || sys.name == r.Baseline {
 		return 0, false
+	}
+	if len(datasets) == 1 {
+		a, b := r.outcomes(key{datasets[0], sys.name, size}, split), r.outcomes(key{datasets[0], r.Baseline, size}, split)
+		if a == nil || b == nil || len(a[0]) != len(b[0]) || r.Distance {
+			return 0, false
+		}
+		return eval.ItemTest(a, b), true
 	}
 	var differences []float64
 	for _, dataset := range datasets {

@@ -30,7 +30,9 @@ func madeUp(t *testing.T, p grid.Plan, accuracy [][][]float64) grid.Folder {
 					continue
 				}
 				testenv.Must(t, os.MkdirAll(folder.Path(r), 0o777))
-				result := record.Result{Format: saved.Format, Dev: &eval.Scores{Accuracy: 100 - a}, Test: &eval.Scores{Accuracy: a, EditDistance: 1 - a/100}}
+				result := record.Result{Format: saved.Format}
+				result.Dev = &eval.Scores{Accuracy: 100 - a}
+				result.Test = &eval.Scores{Accuracy: a, EditDistance: 1 - a/100}
 				testenv.Must(t, files.Write(folder.Path(r, record.ResultName), files.JSON(result)))
 			}
 		}
@@ -66,7 +68,7 @@ func TestScoresAveragesAndTests(t *testing.T) {
 func TestSummaryOverSeeds(t *testing.T) {
 	folder := madeUp(t, grid.Plan{Datasets: []string{"a", "b"}, Variants: []string{"lstm/plain", "lstm/data"}},
 		[][][]float64{{{10, 20, 30}, {40, 40, 40}}, {{30, 40, 50}, {60, 60, 60}}})
-	expect(t, folder, Options{Summary: true, Splits: []string{"test"}}, "lstm|30.00 ± 10.00|**50.00** ± 0.00|40.00 ± 5.00")
+	expect(t, folder, Options{Layout: Summary, Splits: []string{"test"}}, "lstm|30.00 ± 10.00|**50.00** ± 0.00|40.00 ± 5.00")
 }
 
 func TestNoAverageHidesAMissingRun(t *testing.T) {
@@ -104,6 +106,11 @@ func TestPlotsReplaceOnlyPlots(t *testing.T) {
 
 func TestAResultOfOtherSettingsIsNotShown(t *testing.T) {
 	folder := madeUp(t, grid.Plan{Datasets: []string{"a"}, Variants: []string{"x"}}, [][][]float64{{{50}}})
-	testenv.Must(t, folder.Begin(grid.Run{Dataset: "a", Variant: "x", Identity: config.Identity{"--epochs": "1"}}))
+	plan, err := folder.Plan()
+	testenv.Must(t, err)
+	plan.Runs[0].Format, plan.Runs[0].Identity = saved.Format, config.Identity{"--epochs": "1"}
+	testenv.Must(t, files.Write(folder.Path(plan.Runs[0], "run.json"), files.JSON(plan.Runs[0])))
+	plan.Runs[0].Identity = config.Identity{"--epochs": "2"}
+	testenv.Must(t, folder.Save(plan))
 	expect(t, folder, Options{Splits: []string{"test"}}, "a|failed")
 }

@@ -25,6 +25,7 @@ type row struct {
 	Name  string
 	Cells []cell
 	Rule  bool // above it
+	Test  bool // It holds p-values.
 }
 
 type cell struct {
@@ -80,25 +81,37 @@ func (r *Report) splitsOf(sys system) []string {
 	})
 }
 
-func (r *Report) tables() (tables []table) {
+// tables returns those of the report's layout. marks says how a format shows each split's best score.
+func (r *Report) tables(marks map[string]string) (tables []table) {
+	switch r.Layout {
+	case Details:
+		return r.detailTables()
+	case Trials:
+		return r.trialTables()
+	}
 	for _, s := range r.sections() {
 		layOut := r.byDataset
-		if r.Summary {
+		if r.Layout == Summary {
 			layOut = r.summary
 		}
 		t := layOut(s)
-		t.Caption = r.caption(s, t)
+		t.Caption = r.caption(s, t, marks)
 		tables = append(tables, t)
 	}
 	return tables
 }
 
-func (r *Report) caption(s section, t table) string {
+// IsEmpty reports whether the layout has no table.
+func (r *Report) IsEmpty() bool {
+	return r.Layout == Details && r.details() == nil || r.Layout == Trials && len(r.trials) == 0
+}
+
+func (r *Report) caption(s section, t table, marks map[string]string) string {
 	text := r.plan.Title + ": " + r.metric()
 	if !r.Distance {
 		text += " (%)"
 	}
-	if r.Summary {
+	if r.Layout == Summary {
 		text += fmt.Sprintf(", averaged over %d datasets", len(s.datasets))
 	}
 	if s.size > 0 {
@@ -109,8 +122,18 @@ func (r *Report) caption(s section, t table) string {
 	if slices.ContainsFunc(t.Rows[0].Cells, func(c cell) bool { return c.Deviation != "" }) {
 		text += ". Mean ± standard deviation over seeds"
 	}
-	if slices.ContainsFunc(t.Rows[0].Cells, func(c cell) bool { return c.Best != "" }) {
-		text += ". The best of each row and split is marked"
+	for _, split := range r.Splits {
+		hasBest := func(row row) bool {
+			return slices.ContainsFunc(row.Cells, func(c cell) bool { return c.Best == split })
+		}
+		if slices.ContainsFunc(t.Rows, hasBest) {
+			text += fmt.Sprintf(". A row's best %s score is %s", split, marks[split])
+		}
+	}
+	if last := t.Rows[len(t.Rows)-1]; last.Test && len(s.datasets) == 1 {
+		text += ". p is from a paired test over items"
+	} else if last.Test {
+		text += ". p is from a paired test over datasets"
 	}
 	return text + "."
 }
@@ -124,28 +147,44 @@ func (r *Report) byDataset(s section) table {
 	for _, dataset := range s.datasets {
 		t.add(r, dataset, len(s.systems), func(i int, split string) score { return r.score(s.systems[i], dataset, s.size, split) })
 	}
-	if len(s.datasets) < 2 {
-		return t
+	if len(s.datasets) > 1 {
+		t.add(r, "average", len(s.systems), func(i int, split string) score { return r.average(s.systems[i], s.datasets, s.size, split) })
+		t.Rows[len(t.Rows)-1].Rule = true
 	}
-	t.add(r, "average", len(s.systems), func(i int, split string) score { return r.average(s.systems[i], s.datasets, s.size, split) })
-	t.Rows[len(t.Rows)-1].Rule = true
 	if !slices.Contains(s.systems, system{name: r.Baseline}) || len(s.systems) < 2 {
 		return t
 	}
-	last := row{Name: "p against " + r.Baseline}
+	last := row{Name: "p against " + r.Baseline, Test: true}
 	for i, g := range t.Groups {
 		for _, split := range g.Splits {
-			text := ""
-			if p, ok := r.significance(s.systems[i], s.datasets, s.size, split); ok && p < 0.001 {
-				text = "<0.001"
-			} else if ok {
-				text = fmt.Sprintf("%.3f", p)
-			}
-			last.Cells = append(last.Cells, cell{Text: text})
+			last.Cells = append(last.Cells, pCell(r.significance(s.systems[i], s.datasets, s.size, split)))
 		}
 	}
-	t.Rows = append(t.Rows, last)
+	if slices.ContainsFunc(last.Cells, func(c cell) bool { return c.Text != "" }) {
+		t.Rows = append(t.Rows, last)
+	}
 	return t
+}
+
+func pCell(p float64, known bool) cell {
+	switch {
+	case !known:
+		return cell{}
+	case p < 0.001:
+		return cell{Text: "<0.001"}
+	}
+	return cell{Text: fmt.Sprintf("%.3f", p)}
+}
+
+func cellOf(s score, format string) cell {
+	if s.mark != "" {
+		return cell{Text: s.mark, Absent: s.mark != unscored}
+	}
+	c := cell{Text: fmt.Sprintf(format, s.mean())}
+	if !math.IsNaN(s.deviation()) {
+		c.Deviation = fmt.Sprintf(format, s.deviation())
+	}
+	return c
 }
 
 // summary has averages only. A variant named lstm/data is at row lstm and column data.
@@ -189,7 +228,7 @@ func (r *Report) summary(s section) table {
 }
 
 // add appends a row. The first rivals groups compete for its best score, as rounded.
-func (t *table) add(r *Report, name string, rivals int, scoreOf func(group int, split string) score) {
+func (t *table) add(r *Report, name string, rivals int, scoreAt func(group int, split string) score) {
 	format, sign := "%.2f", 1.0
 	if r.Distance {
 		format = "%.3f"
@@ -199,21 +238,14 @@ func (t *table) add(r *Report, name string, rivals int, scoreOf func(group int, 
 	best, entrants := map[string]float64{}, map[string][]int{}
 	for i, g := range t.Groups {
 		for _, split := range g.Splits {
-			s := scoreOf(i, split)
-			c := cell{Text: s.mark, Absent: s.mark != "" && s.mark != unscored}
-			if s.mark == "" {
-				c.Text = fmt.Sprintf(format, s.mean())
-				if !math.IsNaN(s.deviation()) {
-					c.Deviation = fmt.Sprintf(format, s.deviation())
+			s := scoreAt(i, split)
+			if s.mark == "" && i < rivals {
+				if entrants[split] == nil || sign*s.mean() > sign*best[split] {
+					best[split] = s.mean()
 				}
-				if i < rivals {
-					if entrants[split] == nil || sign*s.mean() > sign*best[split] {
-						best[split] = s.mean()
-					}
-					entrants[split] = append(entrants[split], len(cells))
-				}
+				entrants[split] = append(entrants[split], len(cells))
 			}
-			cells = append(cells, c)
+			cells = append(cells, cellOf(s, format))
 		}
 	}
 	for split, indices := range entrants {

@@ -16,6 +16,7 @@ type style struct {
 	escape    func(string) string
 	plusMinus string
 	best      map[string]string // a pattern for each split
+	marks     map[string]string // the same in words
 }
 
 func (s style) row(r row) []string {
@@ -35,7 +36,7 @@ func (s style) row(r row) []string {
 
 // Text draws the tables for a terminal. A star marks the best.
 func (r *Report) Text() ([]byte, error) {
-	plain := style{func(text string) string { return text }, " ± ", map[string]string{"dev": "*%s", "test": "*%s"}}
+	plain := style{func(text string) string { return text }, " ± ", map[string]string{"dev": "*%s", "test": "*%s"}, map[string]string{"dev": "starred", "test": "starred"}}
 	return r.draw(plain, "\n", func() tw.Renderer { return renderer.NewBlueprint() })
 }
 
@@ -46,14 +47,14 @@ var markdownSigns = regexp.MustCompile("[\\\\`*\\[\\]|~$#!]|\\b_|_\\b")
 func (r *Report) Markdown() ([]byte, error) {
 	entities := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 	escape := func(text string) string { return entities.Replace(markdownSigns.ReplaceAllString(text, `\$0`)) }
-	markdown := style{escape, " ± ", map[string]string{"dev": "*%s*", "test": "**%s**"}}
+	markdown := style{escape, " ± ", map[string]string{"dev": "*%s*", "test": "**%s**"}, map[string]string{"dev": "in italics", "test": "in bold"}}
 	return r.draw(markdown, " ", func() tw.Renderer { return renderer.NewMarkdown() })
 }
 
 // draw writes each table under its caption. joint parts a heading from its split.
 func (r *Report) draw(s style, joint string, newRenderer func() tw.Renderer) ([]byte, error) {
 	var out bytes.Buffer
-	for i, t := range r.tables() {
+	for i, t := range r.tables(s.marks) {
 		header, alignment := []string{t.Corner}, tw.Alignment{tw.AlignLeft}
 		for _, g := range t.Groups {
 			for _, split := range g.Splits {
@@ -79,6 +80,10 @@ func (r *Report) draw(s style, joint string, newRenderer func() tw.Renderer) ([]
 		if err := writer.Render(); err != nil {
 			return nil, err
 		}
+	}
+	out.WriteString("\n")
+	for _, line := range r.settings() {
+		out.WriteString("- " + s.escape(line) + "\n")
 	}
 	return out.Bytes(), nil
 }

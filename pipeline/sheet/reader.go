@@ -42,6 +42,9 @@ func Trim(cells []string) []string {
 	return cells
 }
 
+// OnlyTabs is the [Sense] of a file whose cells may hold commas and semicolons, and that has no other separator than tabs.
+func OnlyTabs([][]string) int { return Senseless }
+
 // Options say how to read a file.
 type Options struct {
 	// Sense chooses among a text's separators, and among a workbook's sheets.

@@ -12,16 +12,19 @@ import (
 	"github.com/flexion/flexion/pipeline/tags"
 )
 
-// No tag holds a comma, so these keep source tags and a word's properties apart from the others.
+// No tag holds a comma, so these keep source tags, a word's properties and its language apart from the others.
 const (
 	sourcePrefix   = "source,"
 	propertyPrefix = "property,"
+	languagePrefix = "language,"
 )
 
 // Bundles are training's tag bundles, each as it is most often typed.
 type Bundles struct {
 	Source []string `json:"source,omitempty"`
 	Target []string `json:"target,omitempty"`
+	// Languages has the target bundles of each, in a model of several.
+	Languages map[string][]string `json:"languages,omitempty"`
 	tags.Scheme
 
 	once    sync.Once
@@ -57,6 +60,10 @@ func (v *Vocabulary) learnTags(rows []dataset.Row, base *Vocabulary, evidence bo
 	}
 
 	names := map[string]bool{}
+	b.learnLanguages(rows)
+	for language := range b.Languages {
+		names[languagePrefix+language] = true
+	}
 	if evidence {
 		b.Source = b.Target
 		for _, row := range rows {
@@ -71,6 +78,24 @@ func (v *Vocabulary) learnTags(rows []dataset.Row, base *Vocabulary, evidence bo
 		}
 	})
 	v.Tags = base.Tags.extend(names)
+}
+
+func (b *Bundles) learnLanguages(rows []dataset.Row) {
+	targets := map[string]map[string]int{}
+	for _, row := range rows {
+		if row.Language == "" {
+			return
+		}
+		if targets[row.Language] == nil {
+			targets[row.Language] = map[string]int{}
+		}
+		targets[row.Language][row.Tags]++
+	}
+	b.Languages = map[string][]string{}
+	for language, counts := range targets {
+		delete(counts, "")
+		b.Languages[language] = b.distinct(slices.Sorted(maps.Keys(counts)), counts)
+	}
 }
 
 func propertyTags(row dataset.Row) (names []string) {
@@ -195,6 +220,9 @@ func (v *Vocabulary) numberTags(q *Query, row dataset.Row) {
 		if i, known := v.Tags.numbers[name]; known {
 			q.Tags = append(q.Tags, 1+i)
 		}
+	}
+	if i, known := v.Tags.numbers[languagePrefix+row.Language]; known {
+		q.Tags = append(q.Tags, 1+i)
 	}
 	q.UnknownTags = slices.Concat(unknownSource, unknownTarget)
 	switch {

@@ -30,7 +30,7 @@ function receive(state) {
     byId("back").hidden = false;
     showBench(table);
   } else if (isFirst && state.model) {
-    showLookup(state.model);
+    showLookup(state.model, state.languages ?? []);
   } else if (isFirst && state.given) {
     void preview(state.given);
   } else if (isFirst) {

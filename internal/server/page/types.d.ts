@@ -48,6 +48,7 @@ interface ServerState {
   given?: string;
   recent?: string[];
   model?: string[];
+  languages?: string[];
 }
 
 /** What a cell is to hold. Without a kind, the server reads the text as it would in a file. */

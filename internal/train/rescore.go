@@ -1,0 +1,100 @@
+package train
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"slices"
+
+	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/model"
+	"github.com/flexion/flexion/internal/record"
+	"github.com/flexion/flexion/internal/saved"
+	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/eval"
+)
+
+const rescoreOption = fault.Option("rescore")
+
+// rescore gives the folder's finished run the scores of another test file, or of none. It trains nothing.
+func (r *run) rescore(ctx context.Context) (err error) {
+	if r.Overwrite || r.Out == "" {
+		return fault.Setting.Errorf("%v needs the %v of a finished run, and takes no %v", rescoreOption, outOption, overwriteOption)
+	}
+	r.result, err = record.Read(r.Out)
+	if err != nil {
+		return err
+	}
+	if r.result.Data["train"].SHA256 != r.inputs.Train.SHA256 {
+		return fault.Occupied.At(fault.In(r.Out), "was trained on another file than %s", r.inputs.Train.Name)
+	}
+	if err := r.lockFolder(); err != nil {
+		return err
+	}
+	r.Overwrite = true
+	ours, err := r.replaceable()
+	if err != nil {
+		return err
+	}
+	r.model, err = model.Load(r.Out, r.Config.Device)
+	if err != nil {
+		return err
+	}
+	if rows := r.model.Config.Rows; rows > 0 {
+		if err := r.inputs.Train.DrawRows(rows, dataset.DefaultSeed); err != nil {
+			return err
+		}
+	}
+	outputs, err := r.scoreTest(ctx)
+	if err != nil {
+		return err
+	}
+	return r.folder.replace(ours, outputs)
+}
+
+// scoreTest returns the files that depend on the test file.
+func (r *run) scoreTest(ctx context.Context) (map[string]files.Content, error) {
+	r.result.Format = saved.Format
+	r.result.ForgetTest()
+	outputs := map[string]files.Content{record.ResultName: files.JSON(r.result)}
+	test := r.inputs.Test
+	if test == nil {
+		return outputs, nil
+	}
+	r.result.Data["test"] = describe(test)
+	forms, err := r.scoreSplit(ctx, "test", test)
+	outputs["test.tsv"] = answers(test, forms)
+	if err == nil && r.inputs.Dev == nil && !test.Covered() {
+		outputs[record.ErrorsName] = files.JSON(eval.Analyse("test", r.inputs.Train, r.gold(test), forms))
+	}
+	return outputs, err
+}
+
+// replace writes some of a finished run's files anew, the result last. ours are those that a run wrote.
+func (f *folder) replace(ours []string, outputs map[string]files.Content) error {
+	ledger := files.Ledger(f.dir)
+	for _, name := range ours { // A folder of format 1 gets its ledger here.
+		if err := ledger.Adopt(name); err != nil {
+			return err
+		}
+	}
+	if outputs["test.tsv"] == nil && slices.Contains(ours, "test.tsv") {
+		if err := os.Remove(f.path("test.tsv")); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Backward(outputNames) {
+		if outputs[name] == nil {
+			continue
+		}
+		var content bytes.Buffer
+		if err := outputs[name](&content); err != nil {
+			return err
+		}
+		if err := ledger.Write(name, content.Bytes()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+"""A model that a server of its own keeps loaded."""
+
+import http.client
+import json
+import math
+import os
+import secrets
+import subprocess
+import threading
+import warnings
+import weakref
+from pathlib import Path
+from typing import Any, NamedTuple, Optional
+from urllib.parse import urlsplit
+
+from . import _binary
+from ._binary import FlexionError
+from ._rows import PathLike, Rows, as_row
+
+ROWS_IN_A_REQUEST = 8192  # The server takes 10,000, in at most 4 MB.
+BYTES_IN_A_REQUEST = 4_000_000
+
+
+class Candidate(NamedTuple):
+    form: str
+    probability: float
+
+
+def _stop(process: "subprocess.Popen[str]", connection: http.client.HTTPConnection) -> None:
+    connection.close()
+    process.terminate()
+    process.communicate()
+
+
+class Model:
+    """A saved model. Close it, or use it in a with statement. It can be called from several threads."""
+
+    def __init__(self, path: PathLike, *, device: Optional[str] = None, language: Optional[str] = None) -> None:
+        """Load a run's folder or a model's file. language chooses one, in a model of several."""
+        self.path = Path(path)
+        self.language = language
+        self._token = secrets.token_urlsafe()  # It keeps out the machine's other users.
+        self._lock = threading.Lock()
+        flags = _binary.flags({"model": self.path, "device": device, "port": 0, "api": True, "until_eof": True})
+        process = subprocess.Popen(
+            [_binary.find(), "serve", *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            env={**os.environ, "FLEXION_TOKEN": self._token},
+            start_new_session=True,  # Ctrl-C in a notebook or a prompt must not unload the model.
+        )
+        assert process.stdout
+        address = process.stdout.readline()
+        if not address:
+            raise FlexionError(process.communicate()[1].strip().removeprefix("flexion: "))
+        self._connection = http.client.HTTPConnection(urlsplit(address).netloc)
+        self._finalizer = weakref.finalize(self, _stop, process, self._connection)
+
+    def close(self) -> None:
+        self._finalizer()
+
+    def __enter__(self) -> "Model":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def result(self) -> dict[str, Any]:
+        """The scores and settings in the run's result.json."""
+        folder = self.path if self.path.is_dir() else self.path.parent
+        result: dict[str, Any] = json.loads((folder / "result.json").read_text(encoding="utf-8"))
+        return result
+
+    def predict(self, rows: Rows, *, beam: int = 0) -> list[str]:
+        """Return the best form for each row of lemma and tags."""
+        return [prediction["candidates"][0]["form"] for prediction in self._predictions(rows, beam=beam)]
+
+    def nbest(self, rows: Rows, n: int, *, beam: int = 0) -> list[list[Candidate]]:
+        """Return up to n forms for each row, the likeliest first."""
+        predictions = self._predictions(rows, beam=beam, nbest=n)
+        return [[Candidate(**candidate) for candidate in prediction["candidates"]] for prediction in predictions]
+
+    def score(self, rows: Rows) -> list[float]:
+        """Return the natural log of the probability of each row's form."""
+        scores = self._answer("score", "log_probabilities", rows, {})
+        return [-math.inf if score is None else score for score in scores]
+
+    def paradigm(self, lemma: str, *, tags: str = "", source_tags: str = "") -> dict[str, str]:
+        """Return a word's form for each of training's bundles that has the given tags."""
+        cells = self._post("paradigm", self._body(lemma=lemma, tags=tags, source_tags=source_tags))["cells"]
+        return {cell["tags"]: cell["candidates"][0]["form"] for cell in cells}
+
+    def _predictions(self, rows: Rows, **options: int) -> list[Any]:
+        predictions = self._answer("predict", "predictions", rows, options)
+        unknown = sorted({tag for prediction in predictions for tag in prediction.get("unknown_tags", [])})
+        if unknown:
+            warnings.warn(f"tags that training never saw leave only a guess: {' '.join(unknown)}", stacklevel=3)
+        return predictions
+
+    def _answer(self, job: str, key: str, rows: Rows, options: dict[str, int]) -> list[Any]:
+        queries = [as_row(row)._asdict() for row in rows]
+        answers: list[Any] = []
+        count = ROWS_IN_A_REQUEST
+        while len(answers) < len(queries):
+            body = self._body(rows=queries[len(answers):len(answers) + count], **options)
+            if len(body) > BYTES_IN_A_REQUEST and count > 1:
+                count //= 2
+                continue
+            try:
+                answers += self._post(job, body)[key]
+            except FlexionError as error:
+                raise FlexionError(f"{error} (counting after row {len(answers)})") if answers else error
+        return answers
+
+    def _body(self, **request: object) -> bytes:
+        return json.dumps({"language": self.language or "", **request}, ensure_ascii=False).encode()
+
+    def _post(self, job: str, body: bytes) -> Any:
+        if not self._finalizer.alive:
+            raise FlexionError("the model is closed")
+        with self._lock:
+            try:
+                self._connection.request("POST", "/api/" + job, body, {"Authorization": "Bearer " + self._token})
+                response = self._connection.getresponse()
+                answer = json.load(response)
+            except BaseException:  # After Ctrl-C, the next call must not read this one's answer.
+                self._connection.close()
+                raise
+        if response.status != http.HTTPStatus.OK:
+            raise FlexionError(answer["error"])
+        return answer

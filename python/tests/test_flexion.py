@@ -1,0 +1,64 @@
+import math
+import os
+import random
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import flexion
+
+SMALL = {"width": 16, "hidden": 32, "ensemble": 1, "epochs": 15, "dropout": 0, "invent": 0}
+
+
+def toy(seed, count):
+    rng = random.Random(seed)
+    lemmas = ["".join(rng.choices("aklmé", k=rng.randint(3, 6))) for _ in range(count)]
+    return [(lemma, tags, lemma + end) for lemma in lemmas for tags, end in (("V;PST", "ta"), ("V;PRS", '/"s,'))]
+
+
+class TestFlexion(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        work = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(work.cleanup)
+        cls.out = Path(work.name, "run")
+        cls.dev = toy(2, 10)
+        cls.model = flexion.train(toy(1, 60), cls.out, dev=cls.dev, **SMALL)
+        cls.addClassCleanup(cls.model.close)
+
+    def test_predictions_are_those_of_the_command_line(self):
+        queries = "".join(f"{lemma}\t{tags}\n" for lemma, tags, _ in self.dev)
+        command = [os.environ["FLEXION_BINARY"], "predict", "--model", self.out]
+        lines = subprocess.run(command, input=queries, capture_output=True, encoding="utf-8").stdout.splitlines()
+        self.assertEqual(self.model.predict(self.dev), [line.split("\t")[2] for line in lines])
+        self.assertEqual(self.model.paradigm("kala"), {"V;PST": "kalata", "V;PRS": 'kala/"s,'})
+
+    def test_more_rows_than_a_request_takes(self):
+        self.assertEqual(self.model.predict([("kala", "V;PST")] * 10_001), ["kalata"] * 10_001)
+
+    def test_scores_are_those_of_the_best_forms(self):
+        [[best, *_]] = self.model.nbest([("kala", "V;PST")], 3)
+        scores = self.model.score([("kala", "V;PST", best.form), flexion.Row("kala", "V;PST", "ж")])
+        self.assertAlmostEqual(math.exp(scores[0]), best.probability, places=4)
+        self.assertEqual(scores[1], -math.inf)
+
+    def test_evaluate(self):
+        scores = flexion.evaluate(self.dev, self.model.predict(self.dev), train=self.dev[:2])
+        self.assertEqual(scores["accuracy"], self.model.result["dev"]["accuracy"])
+        self.assertEqual(scores["breakdown"]["both"]["rows"], 2)
+        self.assertEqual(flexion.evaluate([("a", "V", "É"), ("b", "V", "c")], ["é", "d"], normalize="lower")["accuracy"], 50)
+
+    def test_failures_have_the_binarys_words(self):
+        with self.assertRaisesRegex(flexion.FlexionError, "rows:2: the lemma is empty"):
+            self.model.predict([("kala", "V;PST"), ("", "V;PST")])
+        with self.assertWarnsRegex(UserWarning, "FUT"):
+            self.model.predict([("kala", "V;FUT")])
+        with self.assertRaisesRegex(flexion.FlexionError, "holds a finished run"):
+            flexion.train(toy(1, 5), self.out)
+        with self.assertRaisesRegex(flexion.FlexionError, "no such file"):
+            flexion.Model(self.out / "missing")
+        with flexion.Model(self.out) as other:
+            self.assertEqual(other.predict([]), [])
+        with self.assertRaisesRegex(flexion.FlexionError, "closed"):
+            other.predict(self.dev)
