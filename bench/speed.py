@@ -86,23 +86,30 @@ class Bench:
     def peer(self, job: str, arch: str, name: str, file: Path, *flags: object) -> Measure:
         """Yoyodyne's median of three passes, in the precision that was faster the first time at this job."""
         command = self.args.python, ROOT / "bench" / "peer.py", job, arch, self.work / f"peer.{name}.{arch}", file, "--passes", 3, *flags
-        run, faster = min((reported(*command, "--precision", p), p) for p in self.precisions.get((job, arch), PRECISIONS))
+        run, faster = min((reported(*command, "--precision", p), p) for p in self.precisions.get((job, arch), self.args.precisions))
         self.precisions[job, arch] = [faster]
         return run
 
     def stock(self) -> None:
-        table("A wu2021 epoch on 1,000 rows", "set", "stock s", "GB", "ours s", "GB", "ratio", "memory share", "stock fp32 s", "ours fp32 s", "ratio")
-        for name in dict.fromkeys(["fin", *(name for name in self.args.sets if "." not in name)]):
+        table("A wu2021 epoch on 1,000 rows", "set", "stock s", "GB", "ours s", "GB", "ratio")
+        for name in "eng", "fin", "hun":
             file = self.rows(name, SIZES[0])
-            full, half = (reported(self.args.python, self.args.stock, file, *flags) for flags in ([], ["--bf16"]))
-            ours, exact = (self.train(file, self.flags("transformer", f"--epochs=3 --precision={p}")) for p in ("auto", "fp32"))
-            best = min(full, half)
-            row(name, *best[:2], *ours[:2], best.seconds / ours.seconds, ours.peak / best.peak, full.seconds, exact.seconds, full.seconds / exact.seconds)
+            best = min(reported(self.args.python, self.args.stock, file, *["--bf16"] * (p == "bf16")) for p in self.args.precisions)
+            ours = self.train(file, self.flags("transformer", "--epochs=3"))
+            row(name, *best[:2], *ours[:2], best.seconds / ours.seconds)
+
+    def recurrent(self) -> None:
+        table("An epoch on 1,000 rows", "model", "set", "Yoyodyne s", "ours s", "ratio")
+        for arch, name in itertools.product(("lstm", "transducer"), self.args.sets):
+            file = self.rows(name, SIZES[0])
+            theirs = self.peer("train", arch, name, file, "--batch-size", RECIPES[arch].batch)
+            ours = self.train(file, self.flags(arch, "--epochs=3"))
+            row(arch, name, theirs.seconds, ours.seconds, theirs.seconds / ours.seconds)
 
     def training(self) -> None:
-        rates = {precision: reported(self.api, "rate", precision).seconds for precision in PRECISIONS}
+        rates = {precision: reported(self.api, "rate", precision).seconds for precision in self.args.precisions}
         table(
-            f"Seconds an epoch. Matrix products run at {rates['fp32']:.0f} GFLOP/s in fp32 and {rates['bf16']:.0f} in bf16",
+            "Seconds an epoch. Matrix products run at " + " and ".join(f"{rate:.0f} GFLOP/s in {name}" for name, rate in rates.items()),
             *"model,set,1k CLI,1k API,1k fp32,10k CLI,10k API,10k ÷ 1k,GB,share of rate,Yoyodyne 1k,GB,ratio".split(","),
         )
         for arch, name in itertools.product(self.args.models, self.args.sets):
@@ -175,12 +182,13 @@ class Bench:
 
 
 def main() -> None:
-    parts = "stock", "default", "training", "prediction", "latency", "streams"
+    parts = "stock", "recurrent", "default", "training", "prediction", "latency", "streams"
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--python", required=True)
     parser.add_argument("--stock", required=True)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--precisions", nargs="+", choices=PRECISIONS, default=PRECISIONS, help="those to try; give fp32 on a CPU without bf16")
     parser.add_argument("--models", nargs="+", choices=RECIPES, default=list(RECIPES))
     parser.add_argument("--sets", nargs="+", default=["eng", "tur.V", "jap"])
     parser.add_argument("--work", type=Path, help="a folder that keeps the trained models for the next time")

@@ -71,8 +71,14 @@ func sizesOf(c *config.Config, scaled func(power float64) float64) latticeSizes 
 		sizes.epochs = min(sizes.epochs, mostEpochs)
 		return sizes
 	}
-	// Few rows learn more from small batches than from more epochs.
-	sizes := latticeSizes{width: 64, epochs: 27 * scaled(-0.125), batch: max(14*min(scaled(0.45), scaled(0.3)), 3), rate: 0.012, schedule: "trapezoid"}
+	// Few rows learn more from small batches and wide embeddings than from more epochs.
+	sizes := latticeSizes{
+		width:    32 * min(max(math.Round(2*scaled(-0.18)), 2), 3),
+		epochs:   27 * scaled(-0.125),
+		batch:    max(14*min(scaled(0.45), scaled(0.3)), 3),
+		rate:     0.012 * min(max(scaled(0.18), 0.6), 1),
+		schedule: "trapezoid",
+	}
 	if c.Evidence {
 		sizes.epochs = 44 * min(scaled(-0.25), scaled(-0.55))
 	}

@@ -60,6 +60,9 @@ func upload[T any](s *Scope, dtype DType, values []T, shape []int) *Tensor {
 		const nonBlocking = true
 		t := s.host(dtype, len(values))
 		copy(data[T](t), values)
+		if s.Device == CPU {
+			return t
+		}
 		return s.op("to.device", t, s.Device, dtype, nonBlocking)
 	}
 	if s.constants != nil {

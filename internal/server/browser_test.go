@@ -18,12 +18,12 @@ import (
 
 // tab is a page in headless Chromium.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
 // openBrowser returns a tab with a small laptop's screen. The browser can look up no host.
-func openBrowser(t *testing.T, address string) *tab {
+func openBrowser(t testing.TB, address string) *tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.DisableGPU, chromedp.WindowSize(1280, 720),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("disable-component-update", true),

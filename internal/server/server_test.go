@@ -17,7 +17,7 @@ import (
 )
 
 // serve listens on loopback until the test ends.
-func serve(t *testing.T, o Options) *httptest.Server {
+func serve(t testing.TB, o Options) *httptest.Server {
 	s := New(o)
 	served := httptest.NewServer(s)
 	t.Cleanup(func() {

@@ -21,7 +21,7 @@ func TestTheLatticeRecipeFollowsTheData(t *testing.T) {
 		previous = steps
 	}
 	recipe.Epochs = 2
-	if c := recipe.Fit(config.Size{Rows: 1000, Phones: true}); c.Epochs != 2 || c.Warmup != 5 || c.Invent != 0 {
+	if c := recipe.Fit(config.Size{Rows: 1000, Phones: true}); c.Epochs != 2 || c.Warmup != 14 || c.Invent != 0 {
 		t.Errorf("got %+v", c)
 	}
 }

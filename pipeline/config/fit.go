@@ -32,7 +32,8 @@ func (c Config) Fit(size Size) Config {
 	last := c.inflectionStage(size)
 	c.Epochs = last.Epochs
 	if c.Schedule == "trapezoid" {
-		FitCount(&c.Warmup, float64(last.Steps)/30)
+		const enough = 60 // updates
+		FitCount(&c.Warmup, max(float64(last.Steps)/30, min(float64(last.Steps)/10, enough)))
 	}
 	FitCount(&c.Warmup, float64(last.Steps)/10)
 	return c

@@ -16,6 +16,9 @@
 
 #include <cstring>
 #include <mutex>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static_assert(TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR >= 210, "Flexion needs libtorch 2.10 or later");
 
@@ -156,7 +159,12 @@ void call(uint64_t function, Stack stack, Results &results) {
   }
 }
 
-__attribute__((constructor)) void usePool() { c10::SetCPUAllocator(new Pool, 1); }
+__attribute__((constructor)) void setUpMemory() {
+  c10::SetCPUAllocator(new Pool, 1);
+#ifdef __GLIBC__
+  mallopt(M_MXFAST, 0);  // An operator's small blocks would be gathered up again at each larger one.
+#endif
+}
 
 }  // namespace
 
