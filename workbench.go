@@ -182,6 +182,7 @@ func (w *Workbench) Explain(ctx context.Context, word, column int) (guess *Guess
 	if word < 0 || word >= len(t.Words) || column < 0 || column >= len(t.Columns) {
 		return nil, public(fault.Input.Errorf("the table has no such word or column"))
 	}
+	w.inner.Hasten(word)
 	err = w.inner.WithGuesser(func(g *fill.Guesser) error {
 		found, err := g.Cell(ctx, t, word, column)
 		if found != nil {

@@ -2,19 +2,21 @@ package server
 
 import (
 	"context"
-	"encoding/csv"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/fill"
 	"github.com/flexion/flexion/internal/testenv"
+	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/sheet"
 )
 
 // largeSheet has 2,000 made-up words in three classes, and half of their 100 cells.
@@ -45,26 +47,48 @@ func largeSheet() [][]string {
 	return cells
 }
 
-// BenchmarkALargeSheet times the page with all cells guessed, while the model is retrained.
-// Run it with -benchtime 1x; it takes a few minutes.
+// largeFolder has the large sheet with made-up guesses, which spares minutes, and a model of its first words.
+func largeFolder(b *testing.B, cells [][]string) string {
+	dir := filepath.Join(b.TempDir(), "large.flexion")
+	_, err := flexion.Fill(b.Context(), cells[:21], flexion.FillOptions{Save: dir})
+	testenv.Must(b, err)
+	read, err := dataset.ReadParadigms(sheet.Of("large", cells), dataset.Options{})
+	testenv.Must(b, err)
+	table := lexicon.Of(read)
+	for _, word := range table.Words {
+		for i, cell := range word.Cells {
+			if cell.IsOpen() {
+				word.Cells[i] = lexicon.Cell{Column: i, Kind: lexicon.Guessed, Text: word.Lemma + "mina", Confidence: float64(i) / 101}
+			}
+		}
+	}
+	folder, err := fill.OpenFolder(dir)
+	testenv.Must(b, err)
+	defer folder.Close()
+	testenv.Must(b, folder.SaveWords(fill.Words{Table: table, Untrained: true}))
+	return dir
+}
+
+// BenchmarkALargeSheet times the page while the model is retrained. Run it with -benchtime 1x.
 func BenchmarkALargeSheet(b *testing.B) {
-	cells, folder := largeSheet(), filepath.Join(b.TempDir(), "large.flexion")
-	_, err := flexion.Fill(b.Context(), cells[:21], flexion.FillOptions{Save: folder})
+	cells := largeSheet()
+	folder := largeFolder(b, cells)
+	started := time.Now()
+	bench, err := flexion.OpenWorkbench(folder)
 	testenv.Must(b, err)
-	var text strings.Builder
-	testenv.Must(b, csv.NewWriter(&text).WriteAll(cells))
-	draft, err := flexion.ReadDraft("large.csv", strings.NewReader(text.String()), flexion.ReadOptions{})
-	testenv.Must(b, err)
-	bench, err := draft.Open(folder)
-	testenv.Must(b, err)
+	b.ReportMetric(time.Since(started).Seconds(), "start-s")
 	address := serve(b, Options{Workbench: bench, Folder: folder}).URL
-	b.ReportMetric(slices.Max(timeEdits(b, bench, cells, 1000)), "worst-row-ms-guessing")
-	for view := bench.View(b.Context(), 0); !view.Training; {
-		view = bench.View(b.Context(), view.Version)
+	for view := bench.View(b.Context(), 0); view.Progress == 0 && time.Since(started) < 40*time.Second; {
+		ctx, cancel := context.WithTimeout(b.Context(), time.Second)
+		view = bench.View(ctx, view.Version)
+		cancel()
+	}
+	if !bench.View(b.Context(), 0).Training {
+		b.Fatal("it is not retraining")
 	}
 
 	page := openBrowser(b, "about:blank")
-	started := time.Now()
+	started = time.Now()
 	page.do(chromedp.Navigate(address))
 	page.sees(".row .cell.guessed", "")
 	b.ReportMetric(time.Since(started).Seconds(), "open-s")
@@ -74,9 +98,9 @@ func BenchmarkALargeSheet(b *testing.B) {
 	b.ReportMetric(frames[len(frames)/2], "median-frame-ms")
 	b.ReportMetric(frames[len(frames)*95/100], "p95-frame-ms")
 
-	rows := timeEdits(b, bench, cells, 0)
-	b.ReportMetric(rows[len(rows)/2], "median-row-ms-training")
-	b.ReportMetric(slices.Max(rows), "worst-row-ms-training")
+	rows := timeEdits(b, bench, cells)
+	b.ReportMetric(rows[len(rows)/2], "median-row-ms")
+	b.ReportMetric(slices.Max(rows), "worst-row-ms")
 }
 
 const scroll = `(async () => {
@@ -90,8 +114,8 @@ const scroll = `(async () => {
 })()`
 
 // timeEdits returns the sorted milliseconds from an edit until a view has its word's new guesses.
-func timeEdits(b *testing.B, bench *flexion.Workbench, cells [][]string, firstWord int) (times []float64) {
-	for word := firstWord; word < firstWord+20; word++ {
+func timeEdits(b *testing.B, bench *flexion.Workbench, cells [][]string) (times []float64) {
+	for word := 100; word < 120; word++ {
 		column := slices.Index(cells[word+1][1:], "")
 		started := time.Now()
 		testenv.Must(b, bench.Apply(flexion.Edit{Word: word, Column: column, Text: cells[word+1][0] + "a"}))

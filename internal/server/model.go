@@ -7,6 +7,7 @@ import (
 	"math"
 	"mime"
 	"net/http"
+	"runtime"
 	"slices"
 	"strconv"
 	"time"
@@ -65,8 +66,13 @@ type search struct {
 	NBest int `json:"nbest"`
 }
 
-func (s search) options() flexion.PredictOptions {
-	return flexion.PredictOptions{Beam: s.Beam, NBest: s.NBest}
+// predictOptions gives a request one thread if there are enough others, since whole requests make better batches than their parts.
+func (s *Server) predictOptions(asked search) flexion.PredictOptions {
+	options := flexion.PredictOptions{Beam: asked.Beam, NBest: asked.NBest}
+	if len(s.turns) > runtime.GOMAXPROCS(0) {
+		options.Threads = 1
+	}
+	return options
 }
 
 type candidate struct {
@@ -107,7 +113,7 @@ func (s *Server) predict(ctx context.Context, request predictRequest) (any, erro
 	}
 	predictions := []prediction{}
 	err = s.withModel(request.Language, func(m *flexion.Model) error {
-		found, err := m.Predict(ctx, rows, request.options())
+		found, err := m.Predict(ctx, rows, s.predictOptions(request.search))
 		for _, p := range found {
 			predictions = append(predictions, predictionOf("", p))
 		}
@@ -150,7 +156,7 @@ type paradigmRequest struct {
 func (s *Server) paradigm(ctx context.Context, request paradigmRequest) (any, error) {
 	var cells []prediction
 	err := s.withModel(request.Language, func(m *flexion.Model) error {
-		found, err := m.Paradigm(ctx, flexion.Row{Lemma: request.Lemma, SourceTags: request.SourceTags, Tags: request.Tags}, request.options())
+		found, err := m.Paradigm(ctx, flexion.Row{Lemma: request.Lemma, SourceTags: request.SourceTags, Tags: request.Tags}, s.predictOptions(request.search))
 		for _, cell := range found {
 			cells = append(cells, predictionOf(cell.Tags, cell.Prediction))
 		}

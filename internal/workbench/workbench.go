@@ -215,6 +215,16 @@ func (w *Workbench) Apply(edits []lexicon.Edit) error {
 	return nil
 }
 
+// Hasten puts a word that waits to be guessed before the others.
+func (w *Workbench) Hasten(number int) {
+	w.mutex.Lock()
+	waits := w.stale[number] && w.state.HasModel && time.Since(w.lastEdit) > Quiet // An edit has done so itself.
+	w.mutex.Unlock()
+	if waits {
+		w.publish(func(*State) { w.urgent = append(w.urgent, number) })
+	}
+}
+
 // ErrNoModel says that there is nothing to guess with yet.
 var ErrNoModel = fault.Model.Errorf("no model has been trained yet")
 

@@ -13,8 +13,8 @@ type Stem struct{ Source, Target, Length int }
 // FindStem returns the earliest of the longest shared runs.
 func FindStem[Symbol comparable](source, target []Symbol) Stem {
 	var best Stem
-	for i := range source {
-		for j := range target {
+	for i := 0; i+best.Length < len(source); i++ {
+		for j := 0; j+best.Length < len(target); j++ {
 			n := 0
 			for i+n < len(source) && j+n < len(target) && source[i+n] == target[j+n] {
 				n++
