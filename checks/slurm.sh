@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Starts a one-node Slurm on loopback, runs a grid through it with one job requeued part-way, and
-# checks that the weights and the table are those of a local run.
+# Starts a one-node Slurm on loopback, runs a grid with a sweep through it with one job requeued
+# part-way, and checks that the weights and the table are those of a local run that was killed and resumed.
 # Needs bin/flexion, and Debian's slurm-wlm and munge. It touches none of the system's own Slurm.
 set -euo pipefail
 PATH=$PATH:/usr/sbin
@@ -69,8 +69,7 @@ datasets:
   - example: true
 variants:
   long: {ensemble: 1, epochs: 60}
-  short: {ensemble: 1, epochs: 5}
-seeds: [1, 2]
+  sweep: {ensemble: 1, epochs: 3, dropout: [0.1, 0.3], learning-rate: {from: 0.002, to: 0.05, log: true}, trials: 12}
 GRID
 job=$("$flexion" experiment "$dir/grid.yaml" --out "$dir/slurm" --slurm --partition check --time 10)
 log=$dir/slurm/runs/example/long/seed-1/train.log
@@ -79,8 +78,16 @@ scontrol requeue "${job}_0"
 await drained
 grep 'resuming after epoch' "$log"
 
+has_trials() { (($(find "$dir/local" -name result.json | wc -l) >= 3)); }
+setsid "$flexion" experiment "$dir/grid.yaml" --out "$dir/local" &
+killed=$!
+await has_trials
+kill -KILL -- "-$killed"
+wait "$killed" || true
 "$flexion" experiment "$dir/grid.yaml" --out "$dir/local"
-for model in "$dir"/local/runs/*/*/*/model.safetensors; do
+mapfile -t models < <(find "$dir/local" -name model.safetensors)
+((${#models[@]} == 13))
+for model in "${models[@]}"; do
   cmp "$model" "$dir/slurm${model#"$dir/local"}"
 done
 "$flexion" report "$dir/slurm" | tee "$work/table"
