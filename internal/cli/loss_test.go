@@ -62,7 +62,7 @@ func TestRulesLeaveAnUnfinishedRunAlone(t *testing.T) {
 
 func TestARepeatedFlagIsRefused(t *testing.T) {
 	for _, words := range []string{
-		"train --train a --train b --out o", "train --example --epochs 1 --epochs=2", "predict --model a --model b", "evaluate a b --columns lemma,form --columns form,lemma",
+		"train --train a --out o --out p", "train --example --epochs 1 --epochs=2", "predict --model a --model b", "evaluate a b --columns lemma,form --columns form,lemma",
 		"experiment g --out o --set epochs=1 --set epochs=2", "report d --format csv --format html",
 	} {
 		if o := invokeExactly("", strings.Fields(words)...); o.status != 2 || !strings.Contains(o.err, "given already") {

@@ -3,7 +3,9 @@ package cli
 import (
 	"maps"
 	"math"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -74,9 +76,17 @@ func TestInitKeepsWhatWasLearntAndTakesNewLettersAndTags(t *testing.T) {
 	}
 }
 
-func TestThePapersGridHas173Runs(t *testing.T) {
-	o := succeed(t, "", "experiment --dry-run", filepath.Join(testenv.Root(), "examples", "purushothama2024.yaml"), "--data", testenv.Shared(t, ""))
-	if len(lines(o.out)) != 173 {
+func TestThePapersGridHas200Runs(t *testing.T) {
+	path := filepath.Join(testenv.Root(), "examples", "purushothama2024.yaml")
+	data := t.TempDir()
+	testenv.Must(t, os.Symlink(testenv.Shared(t, "sigmorphon2023"), filepath.Join(data, "sigmorphon2023")))
+	for _, treebank := range regexp.MustCompile(`ud:(\S+)`).FindAllStringSubmatch(testenv.Read(t, path), -1) {
+		folder := filepath.Join(data, "ud", treebank[1])
+		testenv.Must(t, os.MkdirAll(folder, 0o755))
+		write(t, filepath.Join(folder, "x-ud-train.conllu"), "1\tword\tword\tNOUN\t_\t_\t0\troot\t_\t_\n")
+	}
+	o := succeed(t, "", "experiment --dry-run", path, "--data", data)
+	if len(lines(o.out)) != 200 { // The paper has 173, and the step-matched control adds 27.
 		t.Errorf("%d runs", len(lines(o.out)))
 	}
 }

@@ -34,18 +34,18 @@ func startServer(t *testing.T, args ...string) (*exec.Cmd, string) {
 	return process, strings.TrimSpace(address)
 }
 
-func post(address, path string, request any) (string, error) {
+func post(address, path string, request any) error {
 	body, _ := json.Marshal(request)
 	response, err := http.Post(address+"/api/"+path, "application/json", strings.NewReader(string(body)))
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer func() { _ = response.Body.Close() }()
 	answer, err := io.ReadAll(response.Body)
 	if response.StatusCode != http.StatusOK {
-		return "", fmt.Errorf("%s: %s", response.Status, answer)
+		return fmt.Errorf("%s: %s", response.Status, answer)
 	}
-	return string(answer), err
+	return err
 }
 
 // format2Folder returns a copy of a folder that fill saved, which has a model.
@@ -67,7 +67,7 @@ func TestTwentyKillsLoseNoEditThatWasAcknowledged(t *testing.T) {
 		for first := true; ; first = false {
 			word, lemma := firstWords+acknowledged, fmt.Sprint("w", acknowledged)
 			edits := []flexion.Edit{{Word: word, Column: flexion.Heading, Text: lemma}, {Word: word, Column: 1, Text: lemma + "lar"}}
-			if _, err := post(address, "workbench/edits", map[string]any{"folder": dir, "edits": edits}); err != nil && first {
+			if err := post(address, "workbench/edits", map[string]any{"folder": dir, "edits": edits}); err != nil && first {
 				t.Fatal(err)
 			} else if err != nil {
 				break
@@ -143,10 +143,10 @@ func TestServeCarriesOnWithATableAndLeavesAChangedOnesEditsAlone(t *testing.T) {
 	for i, starts := range []bool{true, false, true} {
 		process, address := startServer(t, table)
 		if starts {
-			_, err := post(address, "workbench/start", nil)
+			err := post(address, "workbench/start", nil)
 			testenv.Must(t, err)
 		}
-		if _, err := post(address, "workbench/edits", edit); (err != nil) != (i == 2) {
+		if err := post(address, "workbench/edits", edit); (err != nil) != (i == 2) {
 			t.Errorf("server %d: %v", i, err)
 		}
 		testenv.Must(t, process.Process.Signal(os.Interrupt))

@@ -69,11 +69,12 @@ func TestHeldOutFilesDoNotLeak(t *testing.T) {
 func TestEachSettingIsHonouredOrRefused(t *testing.T) {
 	changes := map[string]string{
 		"rows": "30", "width": "24", "hidden": "24", "layers": "2", "heads": "1", "ensemble": "3", "epochs": "2", "batch-size": "7",
-		"learning-rate": "0.003", "schedule": "inverse-sqrt", "warmup": "0", "weight-decay": "0.5", "clip": "0.001", "dropout": "0.45",
+		"learning-rate": "0.003", "schedule": "inverse-sqrt", "warmup": "3", "weight-decay": "0.5", "clip": "0.001", "dropout": "0.45",
 		"smoothing": "0.3", "invent": "1", "decompose": "true", "beta2": "0.5", "teacher-forcing": "0.1", "seed": "5", "precision": "bf16", "bucket": "true", "steps": "4", "evidence": "true", "cuda-graphs": "true",
 		"aux": "ae", "setup": "pt", "aux-weight": "0.5", "inflection-weight": "0.5", "pretrain-epochs": "2", "mask-rate": "0.5", "mask-hidden": "0.1", "mask-random": "0",
+		"design": "full", "patience": "1", "max-minutes": "1",
 	}
-	elsewhere := []string{"preset", "arch", "eval-every", "beam", "device", "threads", "phonology", "lang", "cuda-graphs"}
+	elsewhere := []string{"preset", "arch", "eval-every", "beam", "device", "threads", "phonology", "lang", "cuda-graphs", "patience", "max-minutes"}
 	train := toy(1, 60, "COPY")
 	for arch, flags := range small {
 		flags += " --batch-size 10 --warmup 1 --bucket=false --decompose=false"
