@@ -137,9 +137,10 @@ func (m *Model) Paradigm(ctx context.Context, word Row, options PredictOptions) 
 }
 
 func (m *Model) paradigmRows(word Row) (rows []Row, err error) {
+	if err := m.checkLanguage(); err != nil {
+		return nil, err
+	}
 	switch {
-	case m.checkLanguage() != nil:
-		return nil, m.checkLanguage()
 	case !m.layout().Has(dataset.Tags):
 		return nil, fault.Model.Errorf("the model has no tags, and so no paradigms")
 	case m.layout().Has(dataset.SourceTags) && word.SourceTags == "":

@@ -77,15 +77,21 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) (u Upload, err e
 	return u, err
 }
 
+// draft reads a request's table, and returns its file's name too.
+func (s *Server) draft(w http.ResponseWriter, r *http.Request) (*flexion.Draft, string, error) {
+	u, err := s.upload(w, r)
+	if err != nil {
+		return nil, "", err
+	}
+	draft, err := u.Draft()
+	return draft, u.Name, err
+}
+
 var errModelAlone = refuse(http.StatusConflict, "this server has a model alone, and keeps no table")
 
 // read shows how a table is read, and changes nothing.
 func (s *Server) read(w http.ResponseWriter, r *http.Request) (any, error) {
-	u, err := s.upload(w, r)
-	if err != nil {
-		return nil, err
-	}
-	draft, err := u.Draft()
+	draft, _, err := s.draft(w, r)
 	if err != nil {
 		return nil, err
 	}
@@ -102,11 +108,7 @@ func (s *Server) read(w http.ResponseWriter, r *http.Request) (any, error) {
 
 // start opens a table that has been looked at.
 func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
-	u, err := s.upload(w, r)
-	if err != nil {
-		return nil, err
-	}
-	draft, err := u.Draft()
+	draft, name, err := s.draft(w, r)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +116,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 	defer s.opening.Unlock()
 	folder := s.options.Folder
 	if folder == "" || r.URL.Query().Has("name") {
-		folder = FolderFor(s.options.Home, filepath.Base(u.Name), draft)
+		folder = FolderFor(s.options.Home, filepath.Base(name), draft)
 	}
 	return s.switchTo(folder, draft.Open)
 }

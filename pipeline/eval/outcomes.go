@@ -88,8 +88,9 @@ func Break(seeds ...Outcomes) (all Part, parts Breakdown) {
 	for row := range len(seeds[0]) {
 		seen := (seeds[0][row] - '0') &^ isRight
 		rows[seen]++
-		right[seen] += meanRight(seeds, row)
-		total += meanRight(seeds, row)
+		mean := meanRight(seeds, row)
+		right[seen] += mean
+		total += mean
 	}
 	part := func(seen byte) Part { return NewPart(right[seen], rows[seen]) }
 	return NewPart(total, len(seeds[0])), Breakdown{part(hasSeenLemma | hasSeenTags), part(hasSeenLemma), part(hasSeenTags), part(0)}
