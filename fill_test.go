@@ -168,3 +168,22 @@ func TestOnlyAModelWithEvidenceHoldsItsRows(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkGuessingARowAgain takes the rows of a sheet in turn, with a model that is already loaded.
+func BenchmarkGuessingARowAgain(b *testing.B) {
+	var cells [][]string
+	for line := range strings.Lines(testenv.Read(b, testenv.Shared(b, "sheets/ukr.tsv"))) {
+		cells = append(cells, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+	}
+	saved := b.TempDir()
+	_, err := flexion.Fill(b.Context(), cells, flexion.FillOptions{Save: saved})
+	testenv.Must(b, err)
+	model, err := flexion.Load(saved, "cpu")
+	testenv.Must(b, err)
+	defer model.Close()
+	header, rows := cells[0], cells[1:]
+	for i := 0; b.Loop(); i++ {
+		_, err := flexion.Fill(b.Context(), [][]string{header, rows[i%len(rows)]}, flexion.FillOptions{Model: model})
+		testenv.Must(b, err)
+	}
+}

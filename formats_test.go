@@ -102,6 +102,25 @@ func TestWorkBegunInFormat2EndsWithTheFullLattice(t *testing.T) {
 	}
 }
 
+// The files in testdata/format3 were saved by the last release of that format, and must never be made again.
+const format3 = "testdata/format3"
+
+func TestFormat3ModelsGiveTheAnswersThatTheyGave(t *testing.T) { checkAnswers(t, format3) }
+
+func TestWorkSavedInFormat3Opens(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Must(t, os.CopyFS(dir, os.DirFS(format3)))
+	folder := grid.Folder(filepath.Join(dir, "experiment"))
+	plan, err := grid.Load(filepath.Join(dir, "grid.yaml"), folder, grid.Options{})
+	if err != nil || folder.State(plan.Runs[0]) != grid.Done {
+		t.Errorf("got %+v, %v", plan, err)
+	}
+	lexicon, err := flexion.OpenLexicon(t.Context(), filepath.Join(dir, "saved"))
+	if err != nil || len(lexicon.Analyze("evler")) != 1 {
+		t.Errorf("got %+v, %v", lexicon, err)
+	}
+}
+
 // These are the calls that the first release's guide shows.
 func TestAProgramForTheFirstReleaseStillRuns(t *testing.T) {
 	ctx, nouns, out := t.Context(), format1+"/nouns.tsv", t.TempDir()

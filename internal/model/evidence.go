@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -60,29 +59,10 @@ func (m *Model) Index(words []evidence.Word) *evidence.Lexicon {
 	return evidence.NewLexicon(words, m.Vocab.Bundles.Scheme)
 }
 
-// ask gives the answers of some of the members.
-func (m *Model) ask(ctx context.Context, members []*Member, o Options) evidence.Ask {
-	part := *m
-	part.Members = members
-	o.Beam = cmp.Or(o.Beam, m.Config.Beam)
-	o.NBest = 1 // With the margin, a row costs about what its best answer alone would.
-	return func(rows []dataset.Row) ([][]evidence.Candidate, error) {
-		answers := make([][]evidence.Candidate, len(rows))
-		err := part.inBatches(ctx, rows, o, func(b *batch, indices []int) {
-			for i, found := range b.spell(b.search(search.Options{Beam: o.Beam, Best: o.Beam, Margin: margin})) {
-				for _, a := range found {
-					answers[indices[i]] = append(answers[indices[i]], evidence.Candidate{Form: a.form, Probability: math.Exp(a.Score)})
-				}
-			}
-		})
-		return answers, err
-	}
-}
-
 // LearnTrust tests each pair of members on the cells that it left out.
 func (m *Model) LearnTrust(ctx context.Context, o Options) error {
-	trust, err := m.Evidence.Lexicon.Learn(evidence.Folds(len(m.Members)), func(fold int) evidence.Ask {
-		return m.ask(ctx, m.Members[2*fold:min(2*fold+2, len(m.Members))], o)
+	trust, err := m.Evidence.Lexicon.Learn(evidence.Folds(len(m.Members)), func(fold int) evidence.Networks {
+		return m.networks(ctx, m.Members[2*fold:min(2*fold+2, len(m.Members))], o)
 	})
 	if err == nil {
 		m.Evidence.Trust = trust
@@ -95,7 +75,7 @@ func (m *Model) Guess(ctx context.Context, lexicon *evidence.Lexicon, targets []
 	const chunk = 2048 // bounds memory
 	var guesses []evidence.Guess
 	for part := range slices.Chunk(targets, chunk) {
-		found, err := lexicon.Guess(part, m.Evidence.Trust, m.ask(ctx, m.Members, o))
+		found, err := lexicon.Guess(part, m.Evidence.Trust, m.networks(ctx, m.Members, o))
 		if err != nil {
 			return nil, err
 		}

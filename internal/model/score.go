@@ -23,6 +23,16 @@ func (m *Model) Score(ctx context.Context, rows []dataset.Row, o Options) ([]Sco
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
+	scores, err := m.scoreByNetworks(ctx, rows, o)
+	if err == nil && m.Evidence != nil {
+		o.Beam = 0
+		o.NBest = 1
+		err = m.scoreFromEvidence(ctx, rows, scores, o)
+	}
+	return scores, err
+}
+
+func (m *Model) scoreByNetworks(ctx context.Context, rows []dataset.Row, o Options) ([]Score, error) {
 	o.Beam = 1
 	o.NBest = 1
 	scores := make([]Score, len(rows))
@@ -38,10 +48,6 @@ func (m *Model) Score(ctx context.Context, rows []dataset.Row, o Options) ([]Sco
 			scores[indices[i]] = Score{m.discount(q, forms[i], score), unknownsOf(q)}
 		}
 	})
-	if err == nil && m.Evidence != nil {
-		o.Beam = 0
-		err = m.scoreFromEvidence(ctx, rows, scores, o)
-	}
 	return scores, err
 }
 

@@ -21,7 +21,7 @@ import (
 
 // Format is the version of model files, checkpoints, results and experiment folders. All earlier
 // ones are read too.
-const Format = 3
+const Format = 4
 
 const formatKey = "flexion_format"
 

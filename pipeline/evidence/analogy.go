@@ -1,72 +1,39 @@
 package evidence
 
 import (
-	"strings"
+	"cmp"
 	"unicode/utf8"
-
-	"github.com/flexion/flexion/pipeline/edits"
 )
 
-// rewrite swaps what stands before and after the longest run that two forms share.
-type rewrite struct{ fromPrefix, fromSuffix, toPrefix, toSuffix string }
+// kinship says how much more or less some words count, because of how they form the cells that they
+// share with a target's word. Those that are not in it count as 1.
+type kinship map[int]float64
 
-func findRewrite(from, to string) rewrite {
-	a, b := []rune(from), []rune(to)
-	stem := edits.FindStem(a, b)
-	return rewrite{
-		fromPrefix: string(a[:stem.Source]),
-		fromSuffix: string(a[stem.Source+stem.Length:]),
-		toPrefix:   string(b[:stem.Target]),
-		toSuffix:   string(b[stem.Target+stem.Length:]),
-	}
-}
-
-func (r rewrite) apply(form string) (string, bool) {
-	stem, begins := strings.CutPrefix(form, r.fromPrefix)
-	stem, ends := strings.CutSuffix(stem, r.fromSuffix)
-	if !begins || !ends || stem == "" {
-		return "", false
-	}
-	return r.toPrefix + stem + r.toSuffix, true
-}
-
-// relation lists the words that attest two slots, by the rewrite that leads from one to the other.
-type relation []precedents
-
-type precedents struct {
-	rewrite
-	words []int
-}
-
-func (l *Lexicon) relation(from, to int) relation {
-	const enough = 200 // words
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if known := l.relations[[2]int{from, to}]; known != nil {
-		return *known
-	}
-	var r relation
-	index, found := map[rewrite]int{}, 0
-	for _, word := range l.holders[to] {
-		form := l.form(word, from)
-		if form == "" || found == enough {
-			continue
+// kinship compares how each word gets from the first of some sources to the others.
+func (l *Lexicon) kinship(sources []source) kinship {
+	const agrees, most = 4, 16
+	const differs, least = 0.2, 0.008
+	k := kinship{}
+	for i := 1; i < len(sources); i++ {
+		for _, p := range l.relation(sources[0].slot, sources[i].slot).precedents {
+			factor := differs
+			if form, _ := p.apply(sources[0].form); form == sources[i].form {
+				factor = agrees
+			}
+			for _, word := range p.words {
+				k[word] = min(max(k.of(word)*factor, least), most)
+			}
 		}
-		found++
-		change := findRewrite(form, l.form(word, to))
-		if _, seen := index[change]; !seen {
-			index[change] = len(r)
-			r = append(r, precedents{rewrite: change})
-		}
-		r[index[change]].words = append(r[index[change]].words, word)
 	}
-	l.relations[[2]int{from, to}] = &r
-	return r
+	return k
 }
+
+func (k kinship) of(word int) float64 { return cmp.Or(k[word], 1) }
 
 // analogy is what other words suggest from one source.
 type analogy struct {
 	share    float64 // of all their weight
+	kinShare float64 // the same, with regard to kinship
 	words    int
 	closest  int // the word that is most like this one
 	likeness float64
@@ -74,14 +41,11 @@ type analogy struct {
 
 // analogies returns the forms that follow from a source as other words' forms follow from theirs.
 // A word counts for more the more its own source ends or begins as this one does.
-func (l *Lexicon) analogies(t Target, s source) map[string]analogy {
-	slot := l.slot(t.Tags)
-	if slot == noSlot || s.slot == noSlot {
-		return nil
-	}
+func (l *Lexicon) analogies(t Target, s source, k kinship) map[string]analogy {
 	found := map[string]analogy{}
 	total := 2.0 // as if one more word went some other way
-	for _, p := range l.relation(s.slot, slot) {
+	kinTotal := total
+	for _, p := range l.relation(s.slot, l.slot(t.Tags)).precedents {
 		form, applies := p.apply(s.form)
 		if !applies {
 			continue
@@ -102,6 +66,8 @@ func (l *Lexicon) analogies(t Target, s source) map[string]analogy {
 			a.share += weight
 			a.words++
 			total += weight
+			a.kinShare += weight * k.of(word)
+			kinTotal += weight * k.of(word)
 		}
 		if a.words > 0 {
 			found[form] = a
@@ -109,6 +75,7 @@ func (l *Lexicon) analogies(t Target, s source) map[string]analogy {
 	}
 	for form, a := range found {
 		a.share /= total
+		a.kinShare /= kinTotal
 		found[form] = a
 	}
 	return found

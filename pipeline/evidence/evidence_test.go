@@ -3,6 +3,7 @@ package evidence
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,8 +26,20 @@ func twoClasses(n int) *Lexicon {
 	return NewLexicon(Group(rows), tags.Scheme{})
 }
 
-// networks are sure of the commoner class from a lemma, and right from a form.
-func networks(rows []dataset.Row) (answers [][]Candidate, err error) {
+// sound networks are sure of the commoner class from a lemma, and right from a form.
+type sound struct{}
+
+var networks Networks = sound{}
+
+func (n sound) Score(rows []dataset.Row) (scores []float64, err error) {
+	answers, err := n.Propose(rows)
+	for i, row := range rows {
+		scores = append(scores, opinion{networks: answers[i]}.probability(row.Form))
+	}
+	return scores, err
+}
+
+func (sound) Propose(rows []dataset.Row) (answers [][]Candidate, err error) {
 	for _, row := range rows {
 		stem := row.Lemma + "k"
 		if row.SourceTags != "" {
@@ -38,7 +51,7 @@ func networks(rows []dataset.Row) (answers [][]Candidate, err error) {
 }
 
 func learnt(t *testing.T, l *Lexicon) Trust {
-	trust, err := l.Learn(2, func(int) Ask { return networks })
+	trust, err := l.Learn(2, func(int) Networks { return networks })
 	testenv.Must(t, err)
 	return trust
 }
@@ -58,6 +71,81 @@ func TestAKnownFormOutweighsTheLemmaWhereTheTableShowsThat(t *testing.T) {
 	}
 	if trust.Weights[fromForms] <= Prior.Weights[fromForms] || trust.Weights[fromLemma] >= Prior.Weights[fromLemma] {
 		t.Errorf("the table taught nothing: %+v", trust)
+	}
+}
+
+// torn networks cannot choose a class, but can tell which form follows from which.
+type torn struct{ sound }
+
+func (torn) Propose(rows []dataset.Row) ([][]Candidate, error) {
+	return slices.Repeat([][]Candidate{{{"zomaku", 0.55}, {"zomatu", 0.45}}}, len(rows)), nil
+}
+
+func TestACandidateMustLeadBackToTheKnownForms(t *testing.T) {
+	l := NewLexicon(nil, tags.Scheme{})
+	targets := []Target{{&Word{Lemma: "zoma", Cells: []Cell{{"N;PL", []string{"zomati"}}}}, -1, "N;DU"}}
+	unchecked := Prior
+	unchecked.Weights[fromWorst] = 0
+	unchecked.Weights[backToForms] = 0
+	for trust, want := range map[Trust]string{Prior: "zomatu", unchecked: "zomaku"} {
+		guesses, err := l.Guess(targets, trust, torn{})
+		if err != nil || guesses[0].Candidates[0].Form != want {
+			t.Errorf("got %+v, %v; want %s", guesses, err, want)
+		}
+	}
+}
+
+// counting networks count the rows that they are asked.
+type counting struct {
+	sound
+	rows *int
+}
+
+func (n counting) Propose(rows []dataset.Row) ([][]Candidate, error) {
+	*n.rows += len(rows)
+	return n.sound.Propose(rows)
+}
+
+func TestNoNetworkIsAskedWhereManyWordsShowRulesThatAgree(t *testing.T) {
+	for _, c := range []struct {
+		words  int
+		plural string
+		asked  bool
+	}{{60, "zomaki", false}, {10, "zomaki", true}, {60, "zimaki", true}} {
+		words := slices.DeleteFunc(twoClasses(c.words).Words, func(w Word) bool { return strings.HasSuffix(w.Cells[0].Forms[0], "ti") })
+		target := Target{&Word{Lemma: "zoma", Cells: []Cell{{"N;PL", []string{c.plural}}}}, -1, "N;DU"}
+		rows := 0
+		guesses, err := NewLexicon(words, tags.Scheme{}).Guess([]Target{target}, Prior, counting{rows: &rows})
+		testenv.Must(t, err)
+		if best := guesses[0].Candidates[0]; rows > 0 != c.asked || !c.asked && (best.Form != "zomaku" || best.Probability < 0.95) {
+			t.Errorf("%+v: %d rows gave %+v", c, rows, guesses)
+		}
+	}
+}
+
+func TestWordsOfTheSameClassCountForMore(t *testing.T) {
+	l := twoClasses(30) // Two thirds have k.
+	target := Target{&Word{Lemma: "zoma", Cells: []Cell{{"N;PL", []string{"zomati"}}}}, -1, "N;DU"}
+	sources := l.sources(target)
+	fromLemma := l.analogies(target, sources[0], l.kinship(sources))
+	if same, other := fromLemma["zomatu"], fromLemma["zomaku"]; same.share > other.share || same.kinShare < 5*other.kinShare {
+		t.Errorf("got %+v", fromLemma)
+	}
+	dual := l.slot("N;DU")
+	if weak, strong := l.relation(lemmaSlot, dual).reliability, l.relation(l.slot("N;PL"), dual).reliability; weak > 0.6 || strong < 0.9 {
+		t.Errorf("the lemma is %.2f reliable, and the plural %.2f", weak, strong)
+	}
+}
+
+func TestAWholeParadigmSaysLittleOfTheGaps(t *testing.T) {
+	var whole []Cell
+	for _, bundle := range []string{"A", "B", "C", "D"} {
+		whole = append(whole, Cell{bundle, []string{"x"}})
+	}
+	otherKind := []Cell{{"E", []string{"x"}}}
+	l := NewLexicon([]Word{{Cells: whole}, {Cells: whole[:3]}, {Cells: whole[:1]}, {Cells: otherKind}}, tags.Scheme{})
+	if got, want := l.likenessToGaps(), []float64{0.25, 2.0 / 3, 1, 1}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

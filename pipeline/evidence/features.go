@@ -6,6 +6,7 @@ import (
 )
 
 // The features of a candidate. Those of networks are logs of probabilities, and those of analogy are shares.
+// Saved models list their weights in this order, so a new feature goes last, and weighs nothing in an older model.
 const (
 	fromLemma      = iota
 	fromForms      // the mean over the word's forms, of which the nearer count for more
@@ -16,6 +17,12 @@ const (
 	unanimous      // near 1 if, from some source, all of several words lead to it
 	likeInRareSlot // Any analogy counts for more where the networks have had few examples.
 	likeAllSources // the share of the sources from which some word leads to it
+	likeKin        // the best analogy, where reliable sources and kindred words count for more
+	syncretic      // the log chance that it is the same as some sources and unlike the rest, as other words have it
+	isLemma
+	unproposed  // 1 if only analogy leads to it
+	fromWorst   // from the source that makes it least likely; see [check]
+	backToForms // the mean of the word's forms, from the candidate
 	featureCount
 )
 
@@ -26,47 +33,76 @@ const floor = 0.01
 
 func floored(probability float64) float64 { return math.Log(probability + floor) }
 
-func (h hearing) features() []features {
-	all := make([]features, len(h.forms))
-	for i, form := range h.forms {
-		all[i] = h.featuresOf(form)
+// featuresOf leaves out those that need a check.
+func (h hearing) featuresOf(form string) (f features) {
+	h.addFromNetworks(&f, form)
+	h.addFromAnalogy(&f, form)
+	if form == h.Word.Lemma {
+		f[isLemma] = 1
 	}
-	return all
+	return f
 }
 
-func (h hearing) featuresOf(form string) (f features) {
+func (h hearing) addFromNetworks(f *features, form string) {
 	var nearness, sureness, surest, forms float64
+	f[unproposed] = 1
 	for _, o := range h.opinions {
-		probability, share := o.probability(form), o.analogies[form].share
-		sure := 1e-9
-		if len(o.networks) > 0 {
-			sure += o.networks[0].Probability * o.networks[0].Probability
+		probability := o.probability(form)
+		if probability > 0 {
+			f[unproposed] = 0
 		}
-		sureness += sure
-		surest += sure * probability
-		if share > 0 {
-			f[unanimous] = max(f[unanimous], o.unanimity(form))
-			f[likeInRareSlot] = h.rarity
-			f[likeAllSources] += 1 / float64(len(h.opinions))
-		}
+		sureness += o.sureness()
+		surest += o.sureness() * probability
 		if o.cell == nil {
 			f[fromLemma] = floored(probability)
-			f[likeLemmas] = share
 			continue
 		}
-		near := math.Exp(-o.distance / 3)
-		nearness += near
 		forms++
-		f[fromForms] += near * floored(probability)
-		f[likeForms] += near * share
+		nearness += o.nearness()
+		f[fromForms] += o.nearness() * floored(probability)
 	}
 	f[fromSurest] = floored(surest / sureness)
 	if forms > 0 {
 		f[fromForms] /= nearness
-		f[likeForms] /= nearness
 		f[fromManyForms] = f[fromForms] * math.Log(forms)
 	}
-	return f
+}
+
+func (h hearing) addFromAnalogy(f *features, form string) {
+	nearness := 0.0
+	for _, o := range h.opinions {
+		a := o.analogies[form]
+		if a.share > 0 {
+			f[unanimous] = max(f[unanimous], o.unanimity(form))
+			f[likeInRareSlot] = h.rarity
+			f[likeAllSources] += 1 / float64(len(h.opinions))
+			f[likeKin] = max(f[likeKin], o.reliability*a.kinShare)
+		}
+		if form == o.form {
+			f[syncretic] += math.Log(o.sameness)
+		} else {
+			f[syncretic] += math.Log(1 - o.sameness)
+		}
+		if o.cell == nil {
+			f[likeLemmas] = a.share
+			continue
+		}
+		nearness += o.nearness()
+		f[likeForms] += o.nearness() * a.share
+	}
+	if nearness > 0 {
+		f[likeForms] /= nearness
+	}
+}
+
+func (s source) nearness() float64 { return math.Exp(-s.distance / 3) }
+
+func (o opinion) sureness() float64 {
+	const least = 1e-9
+	if len(o.networks) == 0 {
+		return least
+	}
+	return least + o.networks[0].Probability*o.networks[0].Probability
 }
 
 // unanimity falls steeply with each word that leads to another form.
@@ -78,8 +114,8 @@ func (o opinion) unanimity(form string) float64 {
 	return math.Pow(float64(o.analogies[form].words)/words, 4)
 }
 
-// signs say how likely the best candidate is to be right.
-type signs [6]float64
+// signs say how likely the best candidate is to be right. As with features, a new one goes last.
+type signs [8]float64
 
 // signs takes the best candidate's share of all, and its features.
 func (h hearing) signs(share float64, f features) signs {
@@ -87,7 +123,16 @@ func (h hearing) signs(share float64, f features) signs {
 	if slices.ContainsFunc(h.Word.Cells, func(c Cell) bool { return c.Tags == h.Tags }) {
 		otherCells--
 	}
-	return signs{1, logit(share), logit(math.Exp(f[fromSurest]) - floor), f[unanimous], 1 / float64(1+otherCells), h.rarity}
+	return signs{
+		1,
+		logit(share),
+		logit(math.Exp(f[fromSurest]) - floor),
+		f[unanimous],
+		1 / float64(1+otherCells),
+		h.rarity,
+		f[backToForms],
+		f[likeKin],
+	}
 }
 
 func logit(p float64) float64 {

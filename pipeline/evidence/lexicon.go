@@ -1,9 +1,10 @@
 // Package evidence guesses a cell of a paradigm from all that is known of its word.
 //
 // Networks learn to make a form from any one source: the lemma, or another form of the word
-// ([Lexicon.Pairs]). A [Guesser] asks them from several sources, and adds what analogy with other
-// words suggests. [Trust] weighs those opinions, and says how often the winner is right. It is learnt
-// from cells that the networks were not shown ([Lexicon.Fold]).
+// ([Lexicon.Pairs]). [Lexicon.Guess] asks them from several sources, adds what analogy with other
+// words suggests, and checks the leading candidates against the word's known forms. [Trust] weighs all
+// that, and says how often the winner is right. It is learnt from cells that the networks were not
+// shown ([Lexicon.Fold]).
 package evidence
 
 import (

@@ -26,6 +26,19 @@ func (t Target) row(s source) dataset.Row {
 	return row
 }
 
+// reversed asks a network for a source, from a form of the target.
+func (t Target) reversed(s source, form string) dataset.Row {
+	return dataset.Row{Lemma: form, SourceTags: t.Tags, Tags: s.cell.Tags, Form: s.form, Properties: t.Word.Properties}
+}
+
+// sources returns the lemma of a target's word, if it has one, and then its nearest forms.
+func (l *Lexicon) sources(t Target) (sources []source) {
+	if t.Word.Lemma != "" {
+		sources = []source{{form: t.Word.Lemma, slot: lemmaSlot}}
+	}
+	return append(sources, l.nearest(t, mostSources, nil)...)
+}
+
 // nearest returns up to n other cells of a target's word. Those that share more tags with it come
 // first, since they are likelier to share its stem. With rng, that order is only likely.
 func (l *Lexicon) nearest(t Target, n int, rng *rand.Rand) []source {

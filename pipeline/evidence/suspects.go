@@ -13,13 +13,9 @@ import (
 func (l *Lexicon) Correction(t Target) string {
 	attested := l.Attested(t)
 	const leastShare, fewestWords = 0.6, 3
-	sources := l.nearest(t, mostSources, nil)
-	if t.Word.Lemma != "" {
-		sources = append(sources, source{form: t.Word.Lemma, slot: lemmaSlot})
-	}
 	best, expected := leastShare, ""
-	for _, s := range sources {
-		analogies := l.analogies(t, s)
+	for _, s := range l.sources(t) {
+		analogies := l.analogies(t, s, nil)
 		for _, form := range slices.Sorted(maps.Keys(analogies)) {
 			a := analogies[form]
 			if isAmong(form, attested) {

@@ -95,7 +95,7 @@ func (p *Plan) identify(chosen []Run) error {
 
 // recall gives the runs that were not read the identities that an earlier plan had for them.
 func (p *Plan) recall(earlier *Plan) {
-	if earlier == nil || earlier.Format != p.Format {
+	if earlier == nil || earlier.Format < 3 { // Until then, identities had other terms.
 		return
 	}
 	known := map[string]Run{}

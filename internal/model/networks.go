@@ -1,0 +1,48 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/evidence"
+	"github.com/flexion/flexion/pipeline/search"
+)
+
+// networks are some of a model's members, as they answer from one source with no other evidence.
+type networks struct {
+	part    *Model
+	ctx     context.Context
+	options Options
+}
+
+func (m *Model) networks(ctx context.Context, members []*Member, o Options) networks {
+	part := *m
+	part.Members = members
+	o.Beam = cmp.Or(o.Beam, m.Config.Beam)
+	o.NBest = 1 // With the margin, a row costs about what its best answer alone would.
+	return networks{&part, ctx, o}
+}
+
+func (n networks) Propose(rows []dataset.Row) ([][]evidence.Candidate, error) {
+	answers := make([][]evidence.Candidate, len(rows))
+	options := search.Options{Beam: n.options.Beam, Best: n.options.Beam, Margin: margin}
+	err := n.part.inBatches(n.ctx, rows, n.options, func(b *batch, indices []int) {
+		for i, found := range b.spell(b.search(options)) {
+			for _, a := range found {
+				answers[indices[i]] = append(answers[indices[i]], evidence.Candidate{Form: a.form, Probability: math.Exp(a.Score)})
+			}
+		}
+	})
+	return answers, err
+}
+
+func (n networks) Score(rows []dataset.Row) ([]float64, error) {
+	scores, err := n.part.scoreByNetworks(n.ctx, rows, n.options)
+	probabilities := make([]float64, len(rows))
+	for i, score := range scores {
+		probabilities[i] = math.Exp(score.LogProbability)
+	}
+	return probabilities, err
+}

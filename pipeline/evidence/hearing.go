@@ -1,0 +1,171 @@
+package evidence
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/flexion/flexion/pipeline/dataset"
+)
+
+// opinion is what follows from one source.
+type opinion struct {
+	source
+	networks  []Candidate
+	analogies map[string]analogy
+	// These are of the relation between its slot and the target's.
+	reliability, sameness float64
+}
+
+func (o opinion) probability(form string) float64 {
+	if at := slices.IndexFunc(o.networks, func(c Candidate) bool { return c.Form == form }); at >= 0 {
+		return o.networks[at].Probability
+	}
+	return 0
+}
+
+// hearing holds the opinions on one target.
+type hearing struct {
+	Target
+	opinions []opinion
+	waiting  []opinion  // that the networks have had no part in yet
+	forms    []string   // that any of them proposes
+	features []features // of each form
+	kinship  kinship
+	rarity   float64 // of the target's slot: 1 if no other word attests it, and less the more do
+}
+
+// Most targets are settled by the lemma and the nearest forms. The others get more.
+const (
+	firstSources = 2
+	mostSources  = 6
+)
+
+// hear gathers the candidates for targets, with their features. Trust only says which are worth checking.
+func (l *Lexicon) hear(targets []Target, trust Trust, networks Networks) ([]hearing, error) {
+	hearings := make([]hearing, len(targets))
+	for i, t := range targets {
+		hearings[i] = l.newHearing(t)
+	}
+	for range 2 { // The second round takes the rest of the sources.
+		if err := consult(hearings, networks); err != nil {
+			return nil, err
+		}
+	}
+	for i := range hearings {
+		h := &hearings[i]
+		for _, form := range h.forms {
+			h.features = append(h.features, h.featuresOf(form))
+		}
+	}
+	return hearings, check(hearings, trust, networks)
+}
+
+func (l *Lexicon) newHearing(t Target) hearing {
+	sources := l.sources(t)
+	h := hearing{Target: t, kinship: l.kinship(sources), rarity: 1 / math.Sqrt(float64(1+l.othersAttesting(t)))}
+	for _, s := range sources {
+		r := l.relation(s.slot, l.slot(t.Tags))
+		h.waiting = append(h.waiting, opinion{
+			source:      s,
+			analogies:   l.analogies(t, s, h.kinship),
+			reliability: r.reliability,
+			sameness:    r.sameness(t.Index),
+		})
+	}
+	if rules := agreeingRules(h.waiting); rules != nil {
+		h.waiting = nil
+		for _, o := range rules {
+			h.add(o)
+		}
+	}
+	return h
+}
+
+// agreeingRules returns the opinions that nearly all other words bear out, if there are several and
+// they lead to one form. The networks then need not be asked, which saves most of a large table's time.
+func agreeingRules(opinions []opinion) (rules []opinion) {
+	const leastReliability, leastShare = 0.97, 0.9 // That takes over 30 words with both cells.
+	agreed := ""
+	for _, o := range opinions {
+		if o.reliability < leastReliability {
+			continue
+		}
+		for form, a := range o.analogies {
+			if agreed == "" && a.share >= leastShare {
+				agreed = form
+			}
+		}
+		if o.analogies[agreed].share < leastShare {
+			return nil
+		}
+		rules = append(rules, o)
+	}
+	if len(rules) < 2 {
+		return nil
+	}
+	return rules
+}
+
+// next returns the opinions that the networks are to be asked for now.
+func (h hearing) next() []opinion {
+	if h.opinions != nil {
+		return h.waiting
+	}
+	n := firstSources
+	if h.Word.Lemma != "" {
+		n++
+	}
+	return h.waiting[:min(n, len(h.waiting))]
+}
+
+// consult asks the networks about each hearing's next sources.
+func consult(hearings []hearing, networks Networks) error {
+	var rows []dataset.Row
+	for _, h := range hearings {
+		for _, o := range h.next() {
+			rows = append(rows, h.row(o.source))
+		}
+	}
+	answers, err := networks.Propose(rows)
+	if err != nil {
+		return err
+	}
+	for i := range hearings {
+		h := &hearings[i]
+		for _, o := range h.next() {
+			o.networks = answers[0]
+			answers = answers[1:]
+			h.add(o)
+			h.waiting = h.waiting[1:]
+		}
+		if h.isSettled() {
+			h.waiting = nil
+		}
+	}
+	return nil
+}
+
+func (h *hearing) add(o opinion) {
+	const leastShare = 0.1
+	h.opinions = append(h.opinions, o)
+	var proposed []string
+	for _, c := range o.networks {
+		proposed = append(proposed, c.Form)
+	}
+	for _, form := range slices.Sorted(maps.Keys(o.analogies)) {
+		if o.analogies[form].share >= leastShare {
+			proposed = append(proposed, form)
+		}
+	}
+	for _, form := range proposed {
+		if form != "" && !slices.Contains(h.forms, form) {
+			h.forms = append(h.forms, form)
+		}
+	}
+}
+
+func (h hearing) isSettled() bool {
+	const sure = 0.8
+	return len(h.forms) > 0 && !slices.ContainsFunc(h.opinions, func(o opinion) bool { return o.probability(h.forms[0]) < sure })
+}

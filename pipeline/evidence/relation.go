@@ -1,0 +1,122 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flexion/flexion/pipeline/edits"
+)
+
+// rewrite swaps what stands before and after the longest run that two forms share.
+type rewrite struct{ fromPrefix, fromSuffix, toPrefix, toSuffix string }
+
+func findRewrite(from, to string) rewrite {
+	a, b := []rune(from), []rune(to)
+	stem := edits.FindStem(a, b)
+	return rewrite{
+		fromPrefix: string(a[:stem.Source]),
+		fromSuffix: string(a[stem.Source+stem.Length:]),
+		toPrefix:   string(b[:stem.Target]),
+		toSuffix:   string(b[stem.Target+stem.Length:]),
+	}
+}
+
+func (r rewrite) apply(form string) (string, bool) {
+	stem, begins := strings.CutPrefix(form, r.fromPrefix)
+	stem, ends := strings.CutSuffix(stem, r.fromSuffix)
+	if !begins || !ends || stem == "" {
+		return "", false
+	}
+	return r.toPrefix + stem + r.toSuffix, true
+}
+
+// relation is how the words that attest two slots get from one to the other.
+type relation struct {
+	precedents []precedents
+	// reliability is the chance that one word's rewrite is right for another that it fits.
+	reliability float64
+}
+
+// precedents are the words that one rewrite serves.
+type precedents struct {
+	rewrite
+	words []int
+}
+
+func (l *Lexicon) relation(from, to int) *relation {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	r := l.relations[[2]int{from, to}]
+	if r == nil {
+		r = new(relation)
+		if from != noSlot && to != noSlot {
+			r.precedents = l.findPrecedents(from, to)
+		}
+		r.reliability = l.reliability(r.precedents, from, to)
+		l.relations[[2]int{from, to}] = r
+	}
+	return r
+}
+
+func (l *Lexicon) findPrecedents(from, to int) (all []precedents) {
+	const enough = 200 // words
+	index, found := map[rewrite]int{}, 0
+	for _, word := range l.holders[to] {
+		form := l.form(word, from)
+		if form == "" || found == enough {
+			continue
+		}
+		found++
+		change := findRewrite(form, l.form(word, to))
+		if _, seen := index[change]; !seen {
+			index[change] = len(all)
+			all = append(all, precedents{rewrite: change})
+		}
+		all[index[change]].words = append(all[index[change]].words, word)
+	}
+	return all
+}
+
+// reliability tests each word with the rewrites of all the others.
+func (l *Lexicon) reliability(all []precedents, from, to int) float64 {
+	right, tested := 0.5, 1.5 // With no words to go by, it is a third.
+	for _, own := range all {
+		for _, word := range own.words {
+			source, wanted := l.form(word, from), l.form(word, to)
+			fitting, agreeing := 0.1, 0.0
+			for _, p := range all {
+				form, fits := p.apply(source)
+				if !fits {
+					continue
+				}
+				others := float64(len(p.words))
+				if p.rewrite == own.rewrite {
+					others--
+				}
+				fitting += others
+				if form == wanted {
+					agreeing += others
+				}
+			}
+			right += agreeing / fitting
+			tested++
+		}
+	}
+	return right / tested
+}
+
+// sameness is the chance that a word has one form in both slots, to judge by the other words.
+func (r *relation) sameness(except int) float64 {
+	same, all := 0.15, 1.0
+	for _, p := range r.precedents {
+		others := float64(len(p.words))
+		if slices.Contains(p.words, except) {
+			others--
+		}
+		all += others
+		if p.rewrite == (rewrite{}) {
+			same += others
+		}
+	}
+	return same / all
+}
