@@ -39,10 +39,13 @@ func (n networks) Propose(rows []dataset.Row) ([][]evidence.Candidate, error) {
 }
 
 func (n networks) Score(rows []dataset.Row) ([]float64, error) {
-	scores, err := n.part.scoreByNetworks(n.ctx, rows, n.options)
 	probabilities := make([]float64, len(rows))
-	for i, score := range scores {
-		probabilities[i] = math.Exp(score.LogProbability)
-	}
+	o := n.options
+	o.Beam = 1
+	err := n.part.inBatches(n.ctx, rows, o, func(b *batch, indices []int) {
+		for i, score := range b.scoreRows(rows, indices) {
+			probabilities[indices[i]] = math.Exp(score)
+		}
+	})
 	return probabilities, err
 }

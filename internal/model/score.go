@@ -23,32 +23,31 @@ func (m *Model) Score(ctx context.Context, rows []dataset.Row, o Options) ([]Sco
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	scores, err := m.scoreByNetworks(ctx, rows, o)
+	o.Beam = 1
+	o.NBest = 1
+	scores := make([]Score, len(rows))
+	err := m.inBatches(ctx, rows, o, func(b *batch, indices []int) {
+		for i, score := range b.scoreRows(rows, indices) {
+			q := b.queries[i]
+			scores[indices[i]] = Score{m.discount(q, rows[indices[i]].Form, score), unknownsOf(q)}
+		}
+	})
 	if err == nil && m.Evidence != nil {
 		o.Beam = 0
-		o.NBest = 1
 		err = m.scoreFromEvidence(ctx, rows, scores, o)
 	}
 	return scores, err
 }
 
-func (m *Model) scoreByNetworks(ctx context.Context, rows []dataset.Row, o Options) ([]Score, error) {
-	o.Beam = 1
-	o.NBest = 1
-	scores := make([]Score, len(rows))
-	err := m.inBatches(ctx, rows, o, func(b *batch, indices []int) {
-		inputs := make([]int, len(indices))
-		forms := make([]string, len(indices))
-		for i, index := range indices {
-			inputs[i] = i
-			forms[i] = rows[index].Form
-		}
-		for i, score := range b.score(inputs, forms) {
-			q := b.queries[i]
-			scores[indices[i]] = Score{m.discount(q, forms[i], score), unknownsOf(q)}
-		}
-	})
-	return scores, err
+// scoreRows returns the networks' log probability of the forms of the batch's rows, which have those indices.
+func (b *batch) scoreRows(rows []dataset.Row, indices []int) []float64 {
+	inputs := make([]int, len(indices))
+	forms := make([]string, len(indices))
+	for i, index := range indices {
+		inputs[i] = i
+		forms[i] = rows[index].Form
+	}
+	return b.score(inputs, forms)
 }
 
 // score returns the networks' log probability of each form, for the query at the same index of inputs.

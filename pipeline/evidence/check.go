@@ -9,10 +9,10 @@ import (
 )
 
 // check asks the networks two more questions of the candidates that vie for a target. The first is how
-// likely each is from the sources that did not propose it. The second is whether it leads back to the
+// likely each is from the nearest sources that did not propose it. The second is whether it leads back to the
 // word's known forms, as a candidate of the wrong class does not.
 func check(hearings []hearing, trust Trust, networks Networks) error {
-	if trust.Weights[fromWorst] == 0 && trust.Weights[backToForms] == 0 {
+	if trust.predatesChecks() {
 		return nil
 	}
 	rivals := make([][]int, len(hearings))

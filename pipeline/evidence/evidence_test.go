@@ -106,19 +106,45 @@ func (n counting) Propose(rows []dataset.Row) ([][]Candidate, error) {
 	return n.sound.Propose(rows)
 }
 
+// regular has words with a singular like the lemma, a plural and a dual. The last word is the one given.
+func regular(n int, last Word) *Lexicon {
+	var words []Word
+	for i := range n {
+		stem := fmt.Sprintf("%c%ca", 'b'+i%20, 'b'+i/20)
+		words = append(words, noun(stem, "N;SG", stem, "N;PL", stem+"ki", "N;DU", stem+"ku"))
+	}
+	return NewLexicon(append(words, last), tags.Scheme{})
+}
+
+func noun(lemma string, tagsAndForms ...string) Word {
+	word := Word{Lemma: lemma}
+	for pair := range slices.Chunk(tagsAndForms, 2) {
+		word.Cells = append(word.Cells, Cell{pair[0], pair[1:]})
+	}
+	return word
+}
+
 func TestNoNetworkIsAskedWhereManyWordsShowRulesThatAgree(t *testing.T) {
-	for _, c := range []struct {
-		words  int
-		plural string
-		asked  bool
-	}{{60, "zomaki", false}, {10, "zomaki", true}, {60, "zimaki", true}} {
-		words := slices.DeleteFunc(twoClasses(c.words).Words, func(w Word) bool { return strings.HasSuffix(w.Cells[0].Forms[0], "ti") })
-		target := Target{&Word{Lemma: "zoma", Cells: []Cell{{"N;PL", []string{c.plural}}}}, -1, "N;DU"}
-		rows := 0
-		guesses, err := NewLexicon(words, tags.Scheme{}).Guess([]Target{target}, Prior, counting{rows: &rows})
+	format3 := Trust{Weights: features{fromLemma: 1}, Ceiling: 0.99}
+	for name, c := range map[string]struct {
+		words int
+		word  Word
+		trust Trust
+		asked bool
+	}{
+		"two rules":                {40, noun("zoma", "N;PL", "zomaki"), Prior, false},
+		"its own cell is unseen":   {40, noun("zoma", "N;PL", "zomaki", "N;DU", "wuxaku"), Prior, false},
+		"few words":                {10, noun("zoma", "N;PL", "zomaki"), Prior, true},
+		"one source twice":         {40, noun("zoma", "N;SG", "zoma"), Prior, true},
+		"an irregular stem":        {40, noun("zoma", "N;SG", "zoma", "N;PL", "wuxaki"), Prior, true},
+		"a model of an old format": {40, noun("zoma", "N;PL", "zomaki"), format3, true},
+	} {
+		l, rows := regular(c.words, c.word), 0
+		guesses, err := l.Guess([]Target{l.Find("zoma", "N;DU")}, c.trust, counting{rows: &rows})
 		testenv.Must(t, err)
-		if best := guesses[0].Candidates[0]; rows > 0 != c.asked || !c.asked && (best.Form != "zomaku" || best.Probability < 0.95) {
-			t.Errorf("%+v: %d rows gave %+v", c, rows, guesses)
+		best := guesses[0].Candidates[0]
+		if asked := rows > 0; asked != c.asked || !asked && (best.Form != "zomaku" || best.Probability < 0.95) {
+			t.Errorf("%s: %d rows gave %+v", name, rows, guesses)
 		}
 	}
 }
@@ -132,7 +158,7 @@ func TestWordsOfTheSameClassCountForMore(t *testing.T) {
 		t.Errorf("got %+v", fromLemma)
 	}
 	dual := l.slot("N;DU")
-	if weak, strong := l.relation(lemmaSlot, dual).reliability, l.relation(l.slot("N;PL"), dual).reliability; weak > 0.6 || strong < 0.9 {
+	if weak, strong := l.relation(lemmaSlot, dual).reliability(-1), l.relation(l.slot("N;PL"), dual).reliability(-1); weak > 0.6 || strong < 0.9 {
 		t.Errorf("the lemma is %.2f reliable, and the plural %.2f", weak, strong)
 	}
 }

@@ -31,8 +31,7 @@ type hearing struct {
 	waiting  []opinion  // that the networks have had no part in yet
 	forms    []string   // that any of them proposes
 	features []features // of each form
-	kinship  kinship
-	rarity   float64 // of the target's slot: 1 if no other word attests it, and less the more do
+	rarity   float64    // of the target's slot: 1 if no other word attests it, and less the more do
 }
 
 // Most targets are settled by the lemma and the nearest forms. The others get more.
@@ -41,11 +40,14 @@ const (
 	mostSources  = 6
 )
 
-// hear gathers the candidates for targets, with their features. Trust only says which are worth checking.
+// hear gathers the candidates for targets, with their features. Trust only says how much is worth asking.
 func (l *Lexicon) hear(targets []Target, trust Trust, networks Networks) ([]hearing, error) {
 	hearings := make([]hearing, len(targets))
 	for i, t := range targets {
 		hearings[i] = l.newHearing(t)
+		if !trust.predatesChecks() {
+			hearings[i].settleByRule()
+		}
 	}
 	for range 2 { // The second round takes the rest of the sources.
 		if err := consult(hearings, networks); err != nil {
@@ -63,48 +65,18 @@ func (l *Lexicon) hear(targets []Target, trust Trust, networks Networks) ([]hear
 
 func (l *Lexicon) newHearing(t Target) hearing {
 	sources := l.sources(t)
-	h := hearing{Target: t, kinship: l.kinship(sources), rarity: 1 / math.Sqrt(float64(1+l.othersAttesting(t)))}
+	kin := l.kinship(sources)
+	h := hearing{Target: t, rarity: 1 / math.Sqrt(float64(1+l.othersAttesting(t)))}
 	for _, s := range sources {
 		r := l.relation(s.slot, l.slot(t.Tags))
 		h.waiting = append(h.waiting, opinion{
 			source:      s,
-			analogies:   l.analogies(t, s, h.kinship),
-			reliability: r.reliability,
+			analogies:   l.analogies(t, s, kin),
+			reliability: r.reliability(t.Index),
 			sameness:    r.sameness(t.Index),
 		})
 	}
-	if rules := agreeingRules(h.waiting); rules != nil {
-		h.waiting = nil
-		for _, o := range rules {
-			h.add(o)
-		}
-	}
 	return h
-}
-
-// agreeingRules returns the opinions that nearly all other words bear out, if there are several and
-// they lead to one form. The networks then need not be asked, which saves most of a large table's time.
-func agreeingRules(opinions []opinion) (rules []opinion) {
-	const leastReliability, leastShare = 0.97, 0.9 // That takes over 30 words with both cells.
-	agreed := ""
-	for _, o := range opinions {
-		if o.reliability < leastReliability {
-			continue
-		}
-		for form, a := range o.analogies {
-			if agreed == "" && a.share >= leastShare {
-				agreed = form
-			}
-		}
-		if o.analogies[agreed].share < leastShare {
-			return nil
-		}
-		rules = append(rules, o)
-	}
-	if len(rules) < 2 {
-		return nil
-	}
-	return rules
 }
 
 // next returns the opinions that the networks are to be asked for now.

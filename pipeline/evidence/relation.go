@@ -33,8 +33,9 @@ func (r rewrite) apply(form string) (string, bool) {
 // relation is how the words that attest two slots get from one to the other.
 type relation struct {
 	precedents []precedents
-	// reliability is the chance that one word's rewrite is right for another that it fits.
-	reliability float64
+	// foreseen has, for each word, the share of the other words' fitting rewrites that are right for it.
+	foreseen    map[int]float64
+	allForeseen float64
 }
 
 // precedents are the words that one rewrite serves.
@@ -52,7 +53,7 @@ func (l *Lexicon) relation(from, to int) *relation {
 		if from != noSlot && to != noSlot {
 			r.precedents = l.findPrecedents(from, to)
 		}
-		r.reliability = l.reliability(r.precedents, from, to)
+		l.testWords(r, from, to)
 		l.relations[[2]int{from, to}] = r
 	}
 	return r
@@ -77,14 +78,14 @@ func (l *Lexicon) findPrecedents(from, to int) (all []precedents) {
 	return all
 }
 
-// reliability tests each word with the rewrites of all the others.
-func (l *Lexicon) reliability(all []precedents, from, to int) float64 {
-	right, tested := 0.5, 1.5 // With no words to go by, it is a third.
-	for _, own := range all {
+// testWords tries on each word the rewrites of all the others.
+func (l *Lexicon) testWords(r *relation, from, to int) {
+	r.foreseen = map[int]float64{}
+	for _, own := range r.precedents {
 		for _, word := range own.words {
 			source, wanted := l.form(word, from), l.form(word, to)
 			fitting, agreeing := 0.1, 0.0
-			for _, p := range all {
+			for _, p := range r.precedents {
 				form, fits := p.apply(source)
 				if !fits {
 					continue
@@ -98,11 +99,20 @@ func (l *Lexicon) reliability(all []precedents, from, to int) float64 {
 					agreeing += others
 				}
 			}
-			right += agreeing / fitting
-			tested++
+			r.foreseen[word] = agreeing / fitting
+			r.allForeseen += agreeing / fitting
 		}
 	}
-	return right / tested
+}
+
+// reliability is the chance that analogy is right, to judge by all words but one. With none, it is a third.
+func (r *relation) reliability(except int) float64 {
+	right, tested := r.allForeseen, float64(len(r.foreseen))
+	if own, found := r.foreseen[except]; found {
+		right -= own
+		tested--
+	}
+	return (right + 0.5) / (tested + 1.5)
 }
 
 // sameness is the chance that a word has one form in both slots, to judge by the other words.
