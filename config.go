@@ -60,7 +60,7 @@ type Config struct {
 
 	Precision  string // of training: auto, fp32, bf16 or fp16
 	Device     string // auto, cpu, cuda or cuda:N
-	CUDAGraphs bool   // Launch each pass of a transformer as one CUDA graph.
+	CUDAGraphs bool   // On a card, launch each pass of a transformer as one CUDA graph.
 	Threads    int    // on the CPU; 0 for the cores available
 }
 

@@ -64,8 +64,8 @@ long_decoding() {
 }
 
 for SM in 70 90; do
-  launches_per_update 1100 --preset wu2021
-  launches_per_update 40 --preset wu2021 --cuda-graphs
+  launches_per_update 40 --preset wu2021
+  launches_per_update 1100 --preset wu2021 --cuda-graphs=false
   launches_per_update 600 --arch lstm
   launches_per_update 1000 --arch pointer
   launches_per_update 250 --arch lattice

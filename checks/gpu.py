@@ -43,7 +43,7 @@ def race(args: argparse.Namespace, work: Path) -> None:
     stock = float(run(sys.executable, args.stock, args.train, "--device", args.device, "--epochs", args.epochs, *flags).split()[-1])
     print(f"stock {'bf16' if flags else 'fp32'}: {stock:.3f} s an epoch")
     first = None
-    variants = [f"--precision={precision}{graphs}" for precision in args.precisions for graphs in ("", " --cuda-graphs")]
+    variants = [f"--precision={precision}{graphs}" for precision in args.precisions for graphs in ("", " --cuda-graphs=false")]
     for variant in variants:
         losses = train(work / "timed", f"--preset=wu2021 --epochs={args.epochs} --device={args.device} {variant}", "--train", args.train)
         seconds = json.loads((work / "timed" / "result.json").read_text())["seconds_per_epoch"]

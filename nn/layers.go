@@ -56,7 +56,7 @@ func newEmbedding(ps *Params, path string, count, width int, deviation float64) 
 		}
 		return deviation * rng.NormFloat64()
 	}, count, width)
-	table.exact = true
+	table.exact = exactAnywhere
 	return embedding{table}
 }
 
@@ -68,18 +68,13 @@ type layerNorm struct{ weight, bias *Param }
 
 func newLayerNorm(ps *Params, path string, width int) layerNorm {
 	n := layerNorm{ps.add(path+".weight", constant(1), width), ps.add(path+".bias", constant(0), width)}
-	n.weight.exact = true
-	n.bias.exact = true
+	n.weight.exact = exactOnCPU
+	n.bias.exact = exactOnCPU
 	return n
 }
 
 func (n layerNorm) forward(c *Context, x *torch.Tensor) *torch.Tensor {
-	weight, bias := c.weight(n.weight), c.weight(n.bias)
-	if c.Device != torch.CPU { // Only the CPU kernel takes 16-bit data with fp32 weights.
-		weight = c.toWorking(weight)
-		bias = c.toWorking(bias)
-	}
-	return c.LayerNorm(x, weight, bias)
+	return c.LayerNorm(x, c.weight(n.weight), c.weight(n.bias))
 }
 
 type feedForward struct {

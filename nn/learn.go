@@ -24,18 +24,28 @@ func (o *Optimizer) Learn(c *Context, laneIndex int, m Network, examples []vocab
 		o.Backward(c, laneIndex, loss, weight)
 		return c.Detach(loss)
 	}
-	if l := &o.lanes[laneIndex]; !l.used { // A graph always adds.
-		c.Zero(l.flat)
-		l.used = true
-	}
 	const unit = 8 // leaves a few shapes, which suit tensor cores
+	l := &o.lanes[laneIndex]
 	inputs := append(r.arrays(c, examples, unit), c.Floats([]float32{float32(weight)}))
-	return o.graphs.Run(c.Scope, inputs, func(s *torch.Scope, inputs []*torch.Tensor) *torch.Tensor {
+	loss := o.graphs.Run(c.Scope, inputs, func(s *torch.Scope, inputs []*torch.Tensor) *torch.Tensor {
 		c, last := c.training.in(s), len(inputs)-1
 		loss := c.Local(func() *torch.Tensor { return r.lossOf(c, inputs[:last]) })
-		o.Backward(c, laneIndex, c.Mul(loss, inputs[last]), 1)
+		o.latest.set(s, c.gradients(c.Mul(c.Mul(loss, inputs[last]), l.scale), o.leaves))
 		return c.Detach(loss)
 	})
+	if l.used {
+		c.Accumulate(l.flat, o.latest.flat)
+	} else {
+		c.Copy(l.flat, o.latest.flat)
+	}
+	l.used = true
+	return loss
+}
+
+// UseGraphs makes [Optimizer.Learn] run a transformer's passes as CUDA graphs. It suits one lane only.
+func (o *Optimizer) UseGraphs(s *torch.Scope) {
+	o.graphs = new(torch.Graphs)
+	o.latest = o.newGradient(s)
 }
 
 // use is one product of a layer that recurs.

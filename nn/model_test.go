@@ -116,7 +116,7 @@ func TestGraphsGiveTheGradientsOfPlainPasses(t *testing.T) {
 			return all
 		}
 		plain := results()
-		o.graphs = new(torch.Graphs)
+		o.UseGraphs(c.Scope)
 		near(t, "losses and gradients", results(), plain, 1e-5)
 	})
 }

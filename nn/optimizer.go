@@ -27,15 +27,55 @@ type Optimizer struct {
 	working, mean, variance *torch.Tensor // flat, like the weights
 	squares                 *torch.Tensor // the gradient's squared length in each lane's share
 	leaves                  []*torch.Tensor
-	graphs                  *torch.Graphs
+	graphs                  *torch.Graphs // nil unless passes run as CUDA graphs
+	latest                  gradient      // where a graph leaves the gradient of its pass
 	store                   torch.Store
+}
+
+// gradient is laid out like the weights.
+type gradient struct {
+	flat  *torch.Tensor
+	views []*torch.Tensor // of each parameter
+}
+
+func (o *Optimizer) newGradient(s *torch.Scope) gradient {
+	g := gradient{flat: o.store.Keep(s.Zeros(torch.Float32, o.params.size))}
+	for _, p := range o.params.list {
+		g.views = append(g.views, o.store.Keep(p.view(s, g.flat)))
+	}
+	return g
+}
+
+// set overwrites the gradient with each parameter's, where nil is zero.
+func (g gradient) set(s *torch.Scope, parts []*torch.Tensor) {
+	to := map[torch.DType][]*torch.Tensor{}
+	from := map[torch.DType][]*torch.Tensor{}
+	for i, part := range parts {
+		if part == nil {
+			s.Zero(g.views[i])
+			continue
+		}
+		dtype := part.DType()
+		to[dtype] = append(to[dtype], g.views[i])
+		from[dtype] = append(from[dtype], part)
+	}
+	for dtype := range to {
+		s.CopyEach(to[dtype], from[dtype])
+	}
+}
+
+func (g gradient) add(s *torch.Scope, parts []*torch.Tensor) {
+	for i, part := range parts {
+		if part != nil {
+			s.Accumulate(g.views[i], part)
+		}
+	}
 }
 
 // lane sums gradients on one thread, and updates one share of the weights.
 type lane struct {
-	flat  *torch.Tensor
-	views []*torch.Tensor // of each parameter
-	used  bool            // since the last update
+	gradient
+	used bool // since the last update
 
 	// All lanes count alike, each for itself, so that none waits for another.
 	updates, skipped, scale, sinceScaled *torch.Tensor
@@ -50,9 +90,6 @@ const (
 // NewOptimizer prepares initialised weights for training in a precision, on that many lanes.
 func NewOptimizer(s *torch.Scope, ps *Params, dtype torch.DType, lanes int, cfg config.Config) *Optimizer {
 	o := &Optimizer{params: ps, dtype: dtype, clip: cfg.Clip, decay: cfg.WeightDecay, beta2: cfg.Beta2, slowed: min(1, slowRate/cfg.LearningRate)}
-	if cfg.CUDAGraphs {
-		o.graphs = new(torch.Graphs)
-	}
 	zeros := func(shape ...int) *torch.Tensor { return o.store.Keep(s.Zeros(torch.Float32, shape...)) }
 	o.mean = zeros(ps.size)
 	o.variance = zeros(ps.size)
@@ -60,18 +97,18 @@ func NewOptimizer(s *torch.Scope, ps *Params, dtype torch.DType, lanes int, cfg 
 	o.working = o.store.Keep(s.To(ps.flat, dtype))
 	for _, p := range ps.list {
 		from := o.working
-		if p.exact {
+		if p.exact == exactAnywhere || p.exact == exactOnCPU && s.Device == torch.CPU {
 			from = ps.flat
 		}
 		p.leaf = o.store.Keep(s.Leaf(p.view(s, from)))
 		o.leaves = append(o.leaves, p.leaf)
 	}
 	for range lanes {
-		l := lane{flat: zeros(ps.size), updates: zeros(), skipped: zeros(), scale: zeros(), sinceScaled: o.store.Keep(s.Zeros(torch.Int32))}
-		for _, p := range ps.list {
-			l.views = append(l.views, o.store.Keep(p.view(s, l.flat)))
-		}
-		o.lanes = append(o.lanes, l)
+		o.lanes = append(o.lanes, lane{
+			gradient: o.newGradient(s),
+			updates:  zeros(), skipped: zeros(), scale: zeros(),
+			sinceScaled: o.store.Keep(s.Zeros(torch.Int32)),
+		})
 	}
 	o.restore(s, OptimizerState{Scale: firstScale})
 	return o
@@ -85,22 +122,11 @@ func (o *Optimizer) Training(s *torch.Scope, rng *rand.Rand) *Context {
 // Backward adds the gradient of weight·loss to a lane's.
 func (o *Optimizer) Backward(c *Context, laneIndex int, loss *torch.Tensor, weight float64) {
 	l := &o.lanes[laneIndex]
-	to := map[torch.DType][]*torch.Tensor{}
-	from := map[torch.DType][]*torch.Tensor{}
-	for i, gradient := range c.gradients(c.Mul(c.Scale(loss, weight), l.scale), o.leaves) {
-		switch sum := l.views[i]; {
-		case gradient != nil && l.used:
-			c.Accumulate(sum, gradient)
-		case gradient != nil:
-			dtype := gradient.DType()
-			to[dtype] = append(to[dtype], sum)
-			from[dtype] = append(from[dtype], gradient)
-		case !l.used:
-			c.Zero(sum)
-		}
-	}
-	for dtype := range to {
-		c.CopyEach(to[dtype], from[dtype])
+	parts := c.gradients(c.Mul(c.Scale(loss, weight), l.scale), o.leaves)
+	if l.used {
+		l.add(c.Scope, parts)
+	} else {
+		l.set(c.Scope, parts)
 	}
 	l.used = true
 }

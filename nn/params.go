@@ -18,8 +18,8 @@ type Param struct {
 	name   string
 	shape  []int
 	init   initializer
-	offset int  // in the flat buffer
-	exact  bool // kept in fp32 in training, because its gradient sums many small terms
+	offset int // in the flat buffer
+	exact  exactness
 	// blocks are the lengths of its runs of rows, if it has several that grow with the vocabulary.
 	blocks []int
 
@@ -27,6 +27,14 @@ type Param struct {
 	leaf   *torch.Tensor // in the working precision; set by an optimiser
 	packed torch.Packed  // master, as prediction multiplies by it
 }
+
+// exactness says where training keeps a parameter in fp32, because its gradient sums many small terms.
+type exactness int
+
+const (
+	exactAnywhere exactness = iota + 1
+	exactOnCPU              // A card's kernel takes only one type, and sums in fp32 by itself.
+)
 
 // Params registers a model's weights by path, and holds them in one flat fp32 buffer so that an
 // update is a few large operators. Registering allocates nothing. The zero value is ready.

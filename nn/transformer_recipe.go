@@ -27,7 +27,7 @@ var wu2021 = config.Config{
 	Epochs: 800, BatchSize: 400, EvalEvery: 16,
 	LearningRate: 0.001, Schedule: "inverse-sqrt", Warmup: 4000, Beta2: 0.98, Clip: 1,
 	Dropout: 0.3, Smoothing: 0.1,
-	Beam: 1, Seed: 1, Precision: "auto", Device: "auto",
+	Beam: 1, Seed: 1, Precision: "auto", Device: "auto", CUDAGraphs: true,
 }
 
 // More members repay their time better than more epochs.
@@ -36,7 +36,7 @@ var transformerSmall = config.Config{
 	Epochs: 100, BatchSize: 32, EvalEvery: 25,
 	LearningRate: 0.004, Schedule: "cosine", Warmup: 400, WeightDecay: 0.1, Beta2: 0.98, Clip: 1,
 	Dropout: 0.03, Smoothing: 0.1, Invent: 0.8, Decompose: true,
-	Beam: 4, Seed: 1, Precision: "auto", Device: "auto",
+	Beam: 4, Seed: 1, Precision: "auto", Device: "auto", CUDAGraphs: true,
 }
 
 func checkTransformer(c config.Config) error {

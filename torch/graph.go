@@ -2,6 +2,7 @@ package torch
 
 import (
 	"fmt"
+	"sync"
 	"sync/atomic"
 )
 
@@ -34,6 +35,9 @@ func (c *constants) get(upload func() *Tensor) *Tensor {
 }
 
 var graphSets atomic.Int64
+
+// recording is held to make or free graphs, which libtorch allows one thread to do at a time.
+var recording sync.Mutex
 
 // HasGraphs reports whether the shim was built with CUDA's headers, which graphs need.
 func HasGraphs() bool { return has("flexion::graph_begin") }
@@ -84,6 +88,8 @@ func (g *Graphs) record(s *Scope, f func(*Scope) *Tensor) func(*Scope) *Tensor {
 		g.id = int(graphSets.Add(1))
 	}
 	index := len(g.byShape)
+	recording.Lock()
+	defer recording.Unlock()
 	s.ops(0, "flexion::graph_begin", g.id, s.Device.gpu())
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -105,6 +111,8 @@ func (g *Graphs) Free() {
 	}
 	g.store.Free()
 	if g.id != 0 {
+		recording.Lock()
+		defer recording.Unlock()
 		call(find("flexion::graph_free"), nil, g.id)
 	}
 	*g = Graphs{}

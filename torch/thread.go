@@ -22,11 +22,25 @@ func Run(job Job, f func(*Scope)) error {
 	if _, err := load(); err != nil {
 		return err
 	}
+	if job.Device != CPU && job.Grad {
+		turn := turnOn(job.Device)
+		turn.Lock()
+		defer turn.Unlock()
+	}
 	w := acquire()
 	defer release(w)
 	done := make(chan error)
 	w.work <- func() { done <- w.run(job, f) }
 	return <-done
+}
+
+var turns sync.Map
+
+// turnOn returns the lock that a job holds to train on a card. Such jobs seed the card's one generator,
+// which nothing else may use while a graph is recorded.
+func turnOn(card Device) *sync.Mutex {
+	turn, _ := turns.LoadOrStore(card, new(sync.Mutex))
+	return turn.(*sync.Mutex)
 }
 
 type worker struct {

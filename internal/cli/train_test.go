@@ -107,10 +107,12 @@ func TestEachSettingIsHonouredOrRefused(t *testing.T) {
 	}
 }
 
-func TestGraphsAreRefusedOnTheCPU(t *testing.T) {
-	o := invoke("", "train --example --arch transformer --device cpu --cuda-graphs --out", t.TempDir())
-	if o.status == 0 || !strings.Contains(o.err, "does not apply on the CPU") {
-		t.Errorf("got %+v", o)
+func TestGraphsChangeNothingOnTheCPU(t *testing.T) {
+	flags, rows := small["transformer"]+" --epochs 1", toy(1, 20, "COPY")
+	with := trainOn(t, flags, rows)
+	without := trainOn(t, flags+" --cuda-graphs=false", rows)
+	if !with.result.Config.CUDAGraphs || with.tail(t) != without.tail(t) || strings.Contains(with.err, "graphs") {
+		t.Errorf("got %+v, and without graphs %+v", with, without)
 	}
 }
 

@@ -149,3 +149,16 @@ func TestAutomaticPrecisionGoesByCardAndArchitecture(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+// The stand-ins' shim is built without CUDA's headers.
+func TestARunSaysWhenItLacksTheGraphsThatItWants(t *testing.T) {
+	for graphs, want := range map[string]bool{"true": true, "false": false} {
+		o := small(t, "transformer", map[string]string{"device": v100, "cuda-graphs": graphs})
+		told := false
+		o.Note = func(note flexion.Note) { told = told || strings.Contains(note.String(), "without CUDA graphs") }
+		fit(t, o)
+		if told != want {
+			t.Errorf("with cuda-graphs %s, the note came: %v", graphs, told)
+		}
+	}
+}

@@ -16,6 +16,8 @@ type hardware struct {
 	dtype    torch.DType
 	threads  int
 	libtorch string // its version; empty if it is not needed
+
+	graphs, lacksGraphs bool // CUDA graphs are used, or are wanted and not built
 }
 
 func chooseHardware(cfg config.Config) (hardware, error) {
@@ -36,14 +38,20 @@ func chooseHardware(cfg config.Config) (hardware, error) {
 	if err != nil {
 		return h, err
 	}
-	const graphs = fault.Option("cuda-graphs")
-	switch {
-	case cfg.CUDAGraphs && h.device == torch.CPU:
-		return h, fault.Device.Errorf("%v does not apply on the CPU", graphs)
-	case cfg.CUDAGraphs && !torch.HasGraphs():
-		return h, fault.Device.Errorf("%v needs CUDA's headers: set CUDA_HOME, and run flexion setup again", graphs)
-	case h.device == torch.CPU: // A GPU has one stream of work, and of random numbers.
+	if h.device == torch.CPU { // A GPU has one stream of work, and of random numbers.
 		h.threads = cmp.Or(cfg.Threads, min(runtime.GOMAXPROCS(0), maxLanes*cfg.Ensemble))
+	} else if cfg.CUDAGraphs {
+		h.graphs = torch.HasGraphs()
+		h.lacksGraphs = !h.graphs
 	}
 	return h, nil
+}
+
+// notes says what keeps a run from the hardware's full speed.
+func (h hardware) notes() []fault.Note {
+	if !h.lacksGraphs {
+		return nil
+	}
+	return []fault.Note{fault.Running.At(fault.Place{},
+		"training without CUDA graphs, which is slower; they need CUDA's headers: set CUDA_HOME, and run flexion setup again")}
 }

@@ -76,7 +76,11 @@ func (t *trainer) beginStage() error {
 	t.best = nil
 	return torch.Run(torch.Job{Device: t.device}, func(s *torch.Scope) {
 		for _, member := range t.model.Members {
-			t.optimizers = append(t.optimizers, nn.NewOptimizer(s, &member.Params, t.dtype, t.lanes(), t.Config))
+			optimizer := nn.NewOptimizer(s, &member.Params, t.dtype, t.lanes(), t.Config)
+			if t.graphs {
+				optimizer.UseGraphs(s)
+			}
+			t.optimizers = append(t.optimizers, optimizer)
 		}
 	})
 }

@@ -57,7 +57,7 @@ type Config struct {
 
 	Precision  string `json:"precision,omitempty" for:"networks" oneof:"auto fp32 bf16 fp16" help:"arithmetic in training: auto, fp32, bf16 or fp16"`
 	Device     string `json:"device,omitempty" for:"networks" help:"auto, cpu, cuda or cuda:N"`
-	CUDAGraphs bool   `json:"cuda-graphs,omitempty" for:"own" help:"launch each pass as one CUDA graph; this has not been run on a GPU"`
+	CUDAGraphs bool   `json:"cuda-graphs" for:"own" help:"on a card, launch each pass as one CUDA graph (default; =false turns it off)"`
 	Threads    int    `json:"threads" range:"0 1024" help:"CPU threads; 0 for the cores available, up to 8 a member"`
 }
 

@@ -127,7 +127,7 @@ fingerprint() {
   } | sha256
 }
 
-# Prints the folder of CUDA's own headers, which only --cuda-graphs needs.
+# Prints the folder of CUDA's own headers, which only CUDA graphs need.
 cuda_headers() {
   local dir nvcc
   nvcc=$(command -v nvcc || true)
@@ -158,7 +158,7 @@ build_shim() {
   say "Building the shim ($(kind_of "$torch"))"
   if [[ $(kind_of "$torch") == cuda ]] && headers=$(cuda_headers); then
     if compile -DFLX_GRAPHS -isystem "$headers"; then return; fi
-    say "The CUDA headers in $headers do not suit this libtorch; building without --cuda-graphs"
+    say "The CUDA headers in $headers do not suit this libtorch; building without CUDA graphs"
   fi
   compile || fail "the shim did not build against $torch; nothing was changed"
 }
