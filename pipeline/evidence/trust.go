@@ -21,8 +21,8 @@ type Trust struct {
 	Right  int `json:"right"`
 }
 
-// Prior is the trust before any cell is tested. It was fitted to the gaps of 40 tables, of which
-// docs/results.md says more. Features that overlap can have a weight below zero.
+// Prior is the trust before any cell is tested. It was fitted to the gaps of 40 tables, which
+// docs/results.md lists. Features that overlap can have a weight below zero.
 var Prior = Trust{
 	Weights: features{
 		fromLemma:      0.33,
