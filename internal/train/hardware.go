@@ -47,8 +47,8 @@ func chooseHardware(cfg config.Config) (hardware, error) {
 	return h, nil
 }
 
-// notes says what keeps a run from the hardware's full speed.
-func (h hardware) notes() []fault.Note {
+// hardwareNotes says what keeps a run from the hardware's full speed.
+func (h hardware) hardwareNotes() []fault.Note {
 	if !h.lacksGraphs {
 		return nil
 	}

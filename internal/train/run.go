@@ -118,7 +118,7 @@ func (r *run) prepare() error {
 		}
 	}
 	r.tell(r.dataNotes()...)
-	r.tell(r.hardware.notes()...)
+	r.tell(r.hardwareNotes()...)
 
 	origin := model.Origin{Config: r.Config, Data: r.inputs.Splits, Format1: resumed != nil && resumed.state.Format1}
 	if r.inputs.Base != nil {
