@@ -78,7 +78,7 @@ func TestFillsEstimateIsNearTheTruth(t *testing.T) {
 			table[i+1][1] = truth[i]
 		}
 	}
-	filled, err := flexion.Fill(t.Context(), table, flexion.FillOptions{Folds: 1})
+	filled, err := flexion.Fill(t.Context(), table, flexion.FillOptions{})
 	testenv.Must(t, err)
 	right := 0.0
 	for _, g := range filled.Guesses {
