@@ -40,9 +40,27 @@ func checkAnswers(t *testing.T, dir string) {
 	}
 }
 
-func TestAFormat1ExperimentIsReportedAndItsCheckpointResumed(t *testing.T) {
+// copyOf returns a copy of a release's files, which a test may write to.
+func copyOf(t *testing.T, release string) string {
+	t.Helper()
 	dir := t.TempDir()
-	testenv.Must(t, os.CopyFS(dir, os.DirFS(format1)))
+	testenv.Must(t, os.CopyFS(dir, os.DirFS(release)))
+	return dir
+}
+
+// finishedRun loads the grid in such a copy, and returns its first run, which must count as done.
+func finishedRun(t *testing.T, dir string) grid.Run {
+	t.Helper()
+	folder := grid.Folder(filepath.Join(dir, "experiment"))
+	plan, err := grid.Load(filepath.Join(dir, "grid.yaml"), folder, grid.Options{})
+	if err != nil || folder.State(plan.Runs[0]) != grid.Done {
+		t.Fatalf("got %+v, %v", plan, err)
+	}
+	return plan.Runs[0]
+}
+
+func TestAFormat1ExperimentIsReportedAndItsCheckpointResumed(t *testing.T) {
+	dir := copyOf(t, format1)
 	folder := grid.Folder(filepath.Join(dir, "experiment"))
 	r, err := report.New(folder, grid.Filter{}, report.Options{})
 	testenv.Must(t, err)
@@ -71,12 +89,9 @@ const format2 = "testdata/format2"
 func TestFormat2ModelsGiveTheAnswersThatTheyGave(t *testing.T) { checkAnswers(t, format2) }
 
 func TestWorkBegunInFormat2EndsWithTheFullLattice(t *testing.T) {
-	dir := t.TempDir()
-	testenv.Must(t, os.CopyFS(dir, os.DirFS(format2)))
-	folder := grid.Folder(filepath.Join(dir, "experiment"))
-	plan, err := grid.Load(filepath.Join(dir, "grid.yaml"), folder, grid.Options{})
-	if err != nil || folder.State(plan.Runs[0]) != grid.Done || plan.Runs[0].Config().Design != "full" {
-		t.Errorf("got %+v, %v", plan, err)
+	dir := copyOf(t, format2)
+	if run := finishedRun(t, dir); run.Config().Design != "full" {
+		t.Errorf("got %+v", run)
 	}
 
 	cfg, _ := flexion.NewConfig("", "")
@@ -85,7 +100,7 @@ func TestWorkBegunInFormat2EndsWithTheFullLattice(t *testing.T) {
 	for _, want := range []int{83, 84} { // The second checkpoint is of the current format.
 		ctx, stop := context.WithCancel(t.Context())
 		first := 0
-		_, err = flexion.Train(ctx, flexion.TrainOptions{
+		_, err := flexion.Train(ctx, flexion.TrainOptions{
 			Config: cfg, Train: nouns, Out: filepath.Join(dir, "unfinished"),
 			Progress: func(p flexion.Progress) { first = cmp.Or(first, p.Epoch); stop() },
 		})
@@ -108,13 +123,8 @@ const format3 = "testdata/format3"
 func TestFormat3ModelsGiveTheAnswersThatTheyGave(t *testing.T) { checkAnswers(t, format3) }
 
 func TestWorkSavedInFormat3Opens(t *testing.T) {
-	dir := t.TempDir()
-	testenv.Must(t, os.CopyFS(dir, os.DirFS(format3)))
-	folder := grid.Folder(filepath.Join(dir, "experiment"))
-	plan, err := grid.Load(filepath.Join(dir, "grid.yaml"), folder, grid.Options{})
-	if err != nil || folder.State(plan.Runs[0]) != grid.Done {
-		t.Errorf("got %+v, %v", plan, err)
-	}
+	dir := copyOf(t, format3)
+	finishedRun(t, dir)
 	lexicon, err := flexion.OpenLexicon(t.Context(), filepath.Join(dir, "saved"))
 	if err != nil || len(lexicon.Analyze("evler")) != 1 {
 		t.Errorf("got %+v, %v", lexicon, err)
@@ -139,8 +149,7 @@ func TestAProgramForTheFirstReleaseStillRuns(t *testing.T) {
 }
 
 func TestAFormat1GridCarriesOn(t *testing.T) {
-	dir := t.TempDir()
-	testenv.Must(t, os.CopyFS(dir, os.DirFS(format1)))
+	dir := copyOf(t, format1)
 	folder := grid.Folder(filepath.Join(dir, "experiment"))
 	path := testenv.Write(t, "grid.yaml", "datasets: [{train: nouns.tsv, dev: nouns.tsv}]\nvariants: {rules: {arch: rules}}\n")
 	plan, err := grid.Load(path, folder, grid.Options{Root: dir})

@@ -21,7 +21,7 @@ const (
 	syncretic      // the log chance that it is the same as some sources and unlike the rest, as other words have it
 	isLemma
 	unproposed  // 1 if only analogy leads to it
-	fromWorst   // from the source that makes it least likely; see [check]
+	fromWorst   // from that of the nearest sources which makes it least likely; see [check]
 	backToForms // the mean of the word's forms, from the candidate
 	featureCount
 )
