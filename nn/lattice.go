@@ -1,6 +1,8 @@
 package nn
 
 import (
+	"github.com/viterin/vek/vek32"
+
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/edits"
 	"github.com/flexion/flexion/pipeline/vocab"
@@ -70,108 +72,80 @@ func NewLattice(ps *Params, cfg config.Config, v vocab.Inventory, alphabet edits
 // show returns the symbol that stands for another in the input.
 func (l *Lattice) show(symbol int) int { return l.shown[known(symbol, len(l.shown))] }
 
-// read embeds symbols [length, rows] from a table, and adds to each its row's tags [rows, width].
-func (l *Lattice) read(c *Context, table *torch.Tensor, symbols grid, tags *torch.Tensor) *torch.Tensor {
+// read embeds symbols from a table, and adds to each the tags [rows, width] of its row.
+func (l *Lattice) read(c *Context, table *torch.Tensor, symbols []int, tags *torch.Tensor, rows []int) *torch.Tensor {
 	// No state that reads padding is used, and this finds its gradient faster than an embedding does.
-	vectors := c.IndexSelect(table, 0, c.Ints(symbols.cells, -1))
-	vectors = c.toWorking(c.Reshape(vectors, symbols.rows, symbols.width, -1))
-	return c.dropout(c.Add(vectors, tags), l.inputDropout)
+	vectors := c.Add(c.IndexSelect(table, 0, c.Ints(symbols, -1)), c.IndexSelect(tags, 0, c.Ints(rows, -1)))
+	return c.dropout(c.toWorking(vectors), l.inputDropout)
 }
 
 // latticeSource is what a lattice model computes once for each input.
 type latticeSource struct {
-	states *torch.Tensor // [passes·positions·rows, cell size]: each place's share of a cell
+	packing
+	states *torch.Tensor // [passes·tokens, cell size]: each place's share of a cell
 	tags   *torch.Tensor // [rows, width]
-	legal  *torch.Tensor // what [actions.legality] returns
+	ends   []int         // the position of each row's end
+}
 
-	rows, positions int
+// meeting returns the cell where a prefix meets position i of a pass over an input.
+func (s latticeSource) meeting(prefix, input, pass, i int) meeting {
+	place := pass*len(s.rows) + s.token(input, i)
+	return meeting{prefix: int32(prefix), place: int32(place), atEnd: i == s.ends[input], inSecondPass: pass > 0}
 }
 
 // encode reads the sources, whose last position is their end. show gives the input symbols of each row.
-func (l *Lattice) encode(c *Context, batch []vocab.Example, show func(row, symbol int) int) latticeSource {
-	rows := len(batch)
-	positions := 0
-	mostTags := 1
-	for _, e := range batch {
-		positions = max(positions, len(e.Source)+1)
-		mostTags = max(mostTags, len(e.Tags))
-	}
-	symbols := newGrid(positions, rows)
-	reversed := newGrid(positions, rows) // for the leftward LSTM, so that padding never comes first
-	tagIDs := newGrid(rows, mostTags)
-	lengths := make([]int, rows)
+func (l *Lattice) encode(c *Context, batch []vocab.Example, show func(row, symbol int) int) (s latticeSource) {
+	shown := make([][]int, len(batch))
 	for r, e := range batch {
-		copy(tagIDs.row(r), e.Tags)
-		end := len(e.Source)
-		lengths[r] = end + 1
+		for _, symbol := range e.Source {
+			shown[r] = append(shown[r], show(r, symbol))
+		}
+		shown[r] = append(shown[r], vocab.End)
+		s.ends = append(s.ends, len(e.Source))
+	}
+	s.packing = newPacking(c, lengthsOf(shown))
+	s.tags = l.sumTags(c, batch)
+
+	// The leftward LSTM reads each row from its end.
+	symbols := s.lay(shown)
+	mirrored, reversed := make([]int, len(symbols)), make([]int, len(symbols))
+	for r, end := range s.ends {
 		for i := range end + 1 {
-			symbol := vocab.End
-			if i < end {
-				symbol = show(r, e.Source[i])
-			}
-			symbols.row(i)[r] = symbol
-			reversed.row(end - i)[r] = symbol
+			mirrored[s.token(r, i)] = s.token(r, end-i)
+			reversed[s.token(r, i)] = shown[r][end-i]
 		}
 	}
-	tags := c.toWorking(c.Sum(l.tag.forward(c, tagIDs.tensor(c)), 1))
-
 	table := l.symbol.vectors(c)
-	right := l.rightward.forward(c, l.read(c, table, symbols, tags)) // [positions, rows, hidden/2]
-	left := mirror(c, l.leftward.forward(c, l.read(c, table, reversed, tags)), lengths)
-	both := c.dropout(c.Cat(2, right, left), l.stateDropout)
-	states := c.Add(l.fromSource.forward(c, both), l.fromTags.forward(c, tags))
+	right := l.rightward.read(c, l.read(c, table, symbols, s.tags, s.rows), s.packing)
+	left := l.leftward.read(c, l.read(c, table, reversed, s.tags, s.rows), s.packing)
+	both := c.dropout(c.Cat(1, right, c.IndexSelect(left, 0, c.Ints(mirrored, -1))), l.stateDropout)
+
+	fromTags := l.fromTags.forward(c, c.toWorking(s.tags))
+	s.states = c.Add(l.fromSource.forward(c, both), c.IndexSelect(fromTags, 0, c.Ints(s.rows, -1)))
 	if l.passes > 1 {
-		states = c.Cat(0, states, c.Add(states, l.secondPass.forward(c, both)))
+		s.states = c.Cat(0, s.states, c.Add(s.states, l.secondPass.forward(c, both)))
 	}
-	return latticeSource{states: c.Reshape(states, -1, l.cellSize), tags: tags, legal: l.legality(c), rows: rows, positions: positions}
+	return s
 }
 
-// latticePrefix is the share that the output so far has in a cell. It scales the source's state as
-// well as shifting it, so that it can choose what to look at.
-type latticePrefix struct{ shift, gain *torch.Tensor } // [prefixes, cell size]
-
-// project takes the prefix LSTM's states [prefixes, its size].
-func (l *Lattice) project(c *Context, states *torch.Tensor) latticePrefix {
-	halves := c.Chunk(l.fromPrefix.forward(c, states), 2)
-	return latticePrefix{shift: c.Contiguous(halves[0]), gain: c.Shift(halves[1], 1)}
-}
-
-// meetings list some cells by what meets in each.
-type meetings struct {
-	prefixes   []int // rows of a [latticePrefix]
-	places     []int // rows of a source's states
-	situations []int // rows of its legality
-}
-
-func newMeetings(room int) *meetings {
-	return &meetings{make([]int, 0, room), make([]int, 0, room), make([]int, 0, room)}
-}
-
-// add lists the cell where a prefix meets position i of a pass over an input, whose source ends at end.
-func (m *meetings) add(source latticeSource, prefix, input, pass, i, end int) {
-	situation := 2 * pass
-	if i == end {
-		situation++
+// sumTags returns a vector for each row.
+func (l *Lattice) sumTags(c *Context, batch []vocab.Example) *torch.Tensor {
+	most := 1
+	for _, e := range batch {
+		most = max(most, len(e.Tags))
 	}
-	m.prefixes = append(m.prefixes, prefix)
-	m.places = append(m.places, (pass*source.positions+i)*source.rows+input)
-	m.situations = append(m.situations, situation)
+	tags := newGrid(len(batch), most)
+	for r, e := range batch {
+		copy(tags.row(r), e.Tags)
+	}
+	return c.Sum(l.tag.forward(c, tags.tensor(c)), 1)
 }
 
-// latticeCells hold a row for each of some cells.
-type latticeCells struct {
-	states *torch.Tensor
-	raw    *torch.Tensor // the actions' logits
-	logits *torch.Tensor // the same in fp32, with the illegal actions blocked
-}
-
-// meet scores the actions in some cells.
-func (l *Lattice) meet(c *Context, source latticeSource, prefix latticePrefix, m *meetings) latticeCells {
-	prefixes := c.Ints(m.prefixes, -1)
-	shift := c.IndexSelect(prefix.shift, 0, prefixes)
-	gain := c.IndexSelect(prefix.gain, 0, prefixes)
-	states := c.ReLUInPlace(c.AddMul(shift, gain, c.IndexSelect(source.states, 0, c.Ints(m.places, -1))))
-	raw := l.output.forward(c, states)
-	logits := c.Add(raw, c.IndexSelect(source.legal, 0, c.Ints(m.situations, -1)))
-	return latticeCells{states, raw, c.To(logits, torch.Float32)}
+// project turns the prefix LSTM's states into a [cellScorer]'s prefixes.
+func (l *Lattice) project(c *Context, states *torch.Tensor) (*torch.Tensor, torch.Matrix) {
+	tensor, prefixes := c.OnHost(l.fromPrefix.forward(c, states))
+	for row := range prefixes.Rows {
+		vek32.AddNumber_Inplace(prefixes.Row(row)[l.cellSize:], 1) // A gain starts near 1. This changes no gradient.
+	}
+	return tensor, prefixes
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/flexion/flexion/pipeline/edits"
-	"github.com/flexion/flexion/torch"
 )
 
 // actions numbers a lattice model's edits: the plain ones, an insertion from each bank of written
@@ -55,24 +54,18 @@ func (a actions) count() int              { return a.plain + 2*a.banks }
 func (a actions) insert(bank int) int     { return a.plain + bank }
 func (a actions) substitute(bank int) int { return a.plain + a.banks + bank }
 
-// legality returns what blocks the illegal actions. Each pass has two rows: one for the inside of
-// the source, and one for its end.
-func (a actions) legality(c *Context) *torch.Tensor {
-	var table []float32
-	for pass := range a.passes {
-		inside := make([]float32, a.count())
-		atEnd := make([]float32, a.count())
-		inside[endAction] = blocked
-		atEnd[copyAction] = blocked
-		atEnd[deleteAction] = blocked
-		for bank := range a.banks {
-			atEnd[a.substitute(bank)] = blocked
-		}
-		if pass > 0 {
-			inside[turnAction] = blocked
-			atEnd[turnAction] = blocked
-		}
-		table = slices.Concat(table, inside, atEnd)
+// blockIllegal leaves a cell's illegal actions no chance.
+func (a actions) blockIllegal(chances []float32, m meeting) {
+	if m.inSecondPass {
+		chances[turnAction] = 0
 	}
-	return c.toWorking(c.Floats(table, 2*a.passes, -1))
+	if !m.atEnd {
+		chances[endAction] = 0
+		return
+	}
+	chances[copyAction] = 0
+	chances[deleteAction] = 0
+	for bank := range a.banks {
+		chances[a.substitute(bank)] = 0
+	}
 }

@@ -2,8 +2,7 @@ package nn
 
 import (
 	"math"
-
-	"github.com/flexion/flexion/torch"
+	"slices"
 )
 
 // spread scores the cells where the rows may be, and follows the moves that write nothing: deletions,
@@ -11,7 +10,7 @@ import (
 //
 // Most rows are at a place or two, and stay there or delete once. So it scores those first, and the
 // rest of a source only for the rows that go further.
-func (s *latticeStepper) spread(prefix latticePrefix) {
+func (s *latticeStepper) spread() {
 	s.chances = make([][]float32, len(s.at))
 	s.inBank = make([][]float32, len(s.at))
 	rows := len(s.inputs)
@@ -20,14 +19,13 @@ func (s *latticeStepper) spread(prefix latticePrefix) {
 		for row := range rows {
 			all = s.appendUnscored(all, row, 0)
 		}
-		scored := s.score(prefix, all)
-		s.turn(scored.raw, all)
-		s.openBanks(scored.states, all)
+		s.turn(s.score(all), all)
+		s.openBanks(all)
 		return
 	}
 
 	near := s.nearPlaces()
-	nearStates := s.score(prefix, near).states
+	s.score(near)
 	var far []int
 	stopped := make([]int, rows)
 	for row := range rows {
@@ -35,13 +33,12 @@ func (s *latticeStepper) spread(prefix latticePrefix) {
 		far = s.appendUnscored(far, row, stopped[row])
 	}
 	if far != nil {
-		farStates := s.score(prefix, far).states
+		s.score(far)
 		for row, from := range stopped {
 			s.delete(row, 0, from)
 		}
-		s.openBanks(farStates, far)
 	}
-	s.openBanks(nearStates, near)
+	s.openBanks(append(near, far...))
 }
 
 // nearPlaces lists the places where the rows have arrived, and the one after each.
@@ -71,19 +68,23 @@ func (s *latticeStepper) appendUnscored(places []int, row, from int) []int {
 	return places
 }
 
-// score fills in the chances at some places.
-func (s *latticeStepper) score(prefix latticePrefix, places []int) latticeCells {
-	m := newMeetings(len(places))
-	for _, place := range places {
-		row := place / s.places
-		m.add(s.encoded, row, s.inputs[row], place%s.places/s.positions, place%s.positions, len(s.source(row)))
-	}
-	scored := s.meet(s.c, s.encoded, prefix, m)
-	chances := s.c.Peek(s.c.Softmax(scored.logits))
+// meetings returns the cells at some places.
+func (s *latticeStepper) meetings(places []int) []meeting {
+	meetings := make([]meeting, len(places))
 	for n, place := range places {
-		s.chances[place] = chances[n*s.count():][:s.count()]
+		row := place / s.places
+		meetings[n] = s.encoded.meeting(row, s.inputs[row], place%s.places/s.positions, place%s.positions)
 	}
-	return scored
+	return meetings
+}
+
+// score fills in the chances at some places. With two passes, it returns the logit of landing on each.
+func (s *latticeStepper) score(places []int) []float32 {
+	chances, landings := s.scorer.chances(s.c.Scope, s.meetings(places))
+	for n, place := range places {
+		s.chances[place] = chances.Row(n)
+	}
+	return landings
 }
 
 // delete follows a row's deletions in a pass, from a position on. It stops at a place that counts
@@ -103,10 +104,10 @@ func (s *latticeStepper) delete(row, pass, from int) int {
 	return end + 1
 }
 
-// turn follows the deletions of both passes, and the turn between them. raw has the logits at all places.
-func (s *latticeStepper) turn(raw *torch.Tensor, places []int) {
+// turn follows the deletions of both passes, and the turn between them. logits are those of landing on all places.
+func (s *latticeStepper) turn(logits []float32, places []int) {
 	landings := make([]float64, len(s.at))
-	for n, logit := range s.c.Peek(s.c.Narrow(raw, 1, turnAction, 1)) {
+	for n, logit := range logits {
 		landings[places[n]] = math.Exp(float64(logit))
 	}
 	for row := range s.inputs {
@@ -125,24 +126,21 @@ func (s *latticeStepper) turn(raw *torch.Tensor, places []int) {
 	}
 }
 
-// openBanks scores all written symbols at those of some places where a row may be. states are their cells'.
-func (s *latticeStepper) openBanks(states *torch.Tensor, places []int) {
+// openBanks scores all written symbols at those of some places where a row may be.
+func (s *latticeStepper) openBanks(places []int) {
 	if !s.banked() {
 		return
 	}
-	var likely []int
-	for n, place := range places {
-		if s.at[place] >= s.negligible {
-			likely = append(likely, n)
+	places = slices.DeleteFunc(places, func(place int) bool { return s.at[place] < s.negligible })
+	meetings := s.meetings(places)
+	_, all := s.c.NewMatrix(len(places), s.banks*s.bankSize)
+	for bank := range s.banks {
+		shares := s.scorer.shares(s.c.Scope, meetings, bank)
+		for n := range places {
+			copy(all.Row(n)[bank*s.bankSize:], shares.Row(n))
 		}
 	}
-	if likely == nil {
-		return
-	}
-	c := s.c
-	states = c.IndexSelect(states, 0, c.Ints(likely, -1))
-	shares := c.Peek(c.Softmax(c.Reshape(s.withinBank.forward(c, states), -1, s.bankSize)))
-	for k, n := range likely {
-		s.inBank[places[n]] = shares[k*s.banks*s.bankSize:][:len(s.written)]
+	for n, place := range places {
+		s.inBank[place] = all.Row(n)[:len(s.written)]
 	}
 }

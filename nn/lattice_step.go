@@ -16,6 +16,7 @@ type latticeStepper struct {
 	symbols int // in the vocabulary, with the batch's unseen ones
 
 	encoded latticeSource
+	scorer  *cellScorer
 	state   []*torch.Tensor // of the prefix LSTM
 	inputs  []int           // of each row
 
@@ -37,10 +38,11 @@ func (l *Lattice) Start(c *Context, batch []vocab.Example) search.Stepper {
 		batch:      batch,
 		symbols:    symbolsIn(batch, len(l.shown)),
 		encoded:    source,
+		scorer:     l.newCellScorer(c, source.states),
 		state:      []*torch.Tensor{zero, zero},
 		inputs:     newMemory(len(batch)).inputs,
-		positions:  source.positions,
-		places:     l.passes * source.positions,
+		positions:  len(source.counts),
+		places:     l.passes * len(source.counts),
 		negligible: 1e-12,
 	}
 	if c.Hasty || l.banked() { // With banks, each place that counts costs a pass over the whole alphabet.
@@ -61,8 +63,9 @@ func (s *latticeStepper) Step(parents, symbols []int) []float32 {
 	s.at = at
 	s.inputs = inputs
 
-	s.c.Sweep(s.encoded.states, s.encoded.tags, s.encoded.legal, s.state[0], s.state[1])
-	s.spread(s.readPrevious(parents, symbols))
+	s.c.Sweep(s.encoded.tags, s.state[0], s.state[1])
+	s.readPrevious(parents, symbols)
+	s.spread()
 
 	next := make([]float32, rows*s.symbols)
 	written := make([]float32, len(s.written))
@@ -73,7 +76,7 @@ func (s *latticeStepper) Step(parents, symbols []int) []float32 {
 }
 
 // readPrevious takes the prefix LSTM one step on.
-func (s *latticeStepper) readPrevious(parents, symbols []int) latticePrefix {
+func (s *latticeStepper) readPrevious(parents, symbols []int) {
 	c := s.c
 	shown := make([]int, len(symbols))
 	for row, symbol := range symbols {
@@ -82,7 +85,7 @@ func (s *latticeStepper) readPrevious(parents, symbols []int) latticePrefix {
 	reorder(c, parents, s.state)
 	vectors := c.IndexSelect(c.weight(s.symbol.table), 0, c.Ints(shown, -1))
 	c.Accumulate(vectors, c.IndexSelect(s.encoded.tags, 0, c.Ints(s.inputs, -1)))
-	return s.project(c, s.prefix.step(c, s.state, nil, vectors))
+	_, s.scorer.prefixes = s.project(c, s.prefix.step(c, s.state, nil, vectors))
 }
 
 func (s *latticeStepper) source(row int) []int { return s.batch[s.inputs[row]].Source }
@@ -158,6 +161,25 @@ func (s *latticeStepper) write(row int, next, written []float32) {
 	}
 	for k, symbol := range s.written {
 		next[symbol] += written[k]
+	}
+	if !s.c.Hasty {
+		s.allowUnwritten(next, written)
+	}
+}
+
+// allowUnwritten gives the symbols that training only ever copied a small share of the chance of
+// writing something, so that a form with one of them has a score.
+func (s *latticeStepper) allowUnwritten(next, written []float32) {
+	const share = 1e-3
+	var writing float32
+	for _, probability := range written {
+		writing += probability
+	}
+	least := share * writing / float32(len(s.index))
+	for symbol := vocab.Specials; symbol < len(s.index); symbol++ {
+		if s.index[symbol] < 0 {
+			next[symbol] = max(next[symbol], least)
+		}
 	}
 }
 

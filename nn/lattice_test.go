@@ -99,9 +99,9 @@ func TestABandScoresFewerCellsAndPaths(t *testing.T) {
 	ps := new(Params)
 	m := tinyLattice(ps, false, false)
 	train(t, ps, nil, torch.Float32, func(c *Context, _ *Optimizer) {
-		whole, wholeLoss := len(m.cellsOf(sample)), c.Item(m.Loss(c, sample))
+		whole, wholeLoss := countCells(c, m), c.Item(m.Loss(c, sample))
 		m.band = 1
-		if banded, loss := len(m.cellsOf(sample)), c.Item(m.Loss(c, sample)); banded >= whole || loss <= wholeLoss || math.IsInf(loss, 0) {
+		if banded, loss := countCells(c, m), c.Item(m.Loss(c, sample)); banded >= whole || loss <= wholeLoss || math.IsInf(loss, 0) {
 			t.Errorf("%d cells lose %v, and all %d lose %v", banded, loss, whole, wholeLoss)
 		}
 	})
@@ -111,4 +111,13 @@ func TestABandScoresFewerCellsAndPaths(t *testing.T) {
 		m.band = 1
 		checkGradient(t, ps, m)
 	})
+}
+
+func countCells(c *Context, m *Lattice) int {
+	source := m.encode(c, sample, func(_, symbol int) int { return symbol })
+	var lengths []int
+	for _, e := range sample {
+		lengths = append(lengths, len(e.Target)+1)
+	}
+	return len(m.newPaths(sample, nil, source, newPacking(c, lengths)).cells)
 }

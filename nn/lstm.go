@@ -26,7 +26,8 @@ func newLSTM(ps *Params, path string, in, hidden int) lstm {
 
 // forward reads x [length, rows, in] and returns the states [length, rows, hidden].
 func (l lstm) forward(c *Context, x *torch.Tensor) *torch.Tensor {
-	return l.run(c, x, c.weight(l.input.weight))[0]
+	states, _ := l.run(c, x, c.weight(l.input.weight))
+	return states
 }
 
 // step reads the parts of an input, each [rows, some width], updates the hidden and cell states
@@ -71,17 +72,33 @@ func (l lstm) gatesInOneProduct(c *Context, input []*torch.Tensor, hidden, offse
 	return gates, cmp.Or(offset, joined.noOffset)
 }
 
-// run reads all of x, and returns the states, then the last hidden and cell states [1, rows, hidden].
+// run reads all of x, and returns the states, and the last cell states [rows, hidden].
 // reader [4·hidden, in] takes the place of the input weights.
-func (l lstm) run(c *Context, x, reader *torch.Tensor) []*torch.Tensor {
-	weights := []*torch.Tensor{reader, c.weight(l.recurrent.weight), c.weight(l.input.bias), c.weight(l.recurrent.bias)}
-	zero := c.Zeros(x.DType(), 1, x.Shape()[1], l.hidden)
-	return c.LSTM(x, []*torch.Tensor{zero, zero}, weights, c.training != nil)
+func (l lstm) run(c *Context, x, reader *torch.Tensor) (states, cell *torch.Tensor) {
+	shape := x.Shape()
+	length, rows := shape[0], shape[1]
+	weights := l.weights(c)
+	weights.Input = reader
+	states, cell = c.LSTM(c.Reshape(x, length*rows, -1), slices.Repeat([]int{rows}, length), weights)
+	return c.Reshape(states, length, rows, -1), cell
+}
+
+// read is forward for the tokens [tokens, in] of a packing.
+func (l lstm) read(c *Context, x *torch.Tensor, p packing) *torch.Tensor {
+	states, _ := c.LSTM(x, p.counts, l.weights(c))
+	return states
+}
+
+func (l lstm) weights(c *Context) torch.LSTMWeights {
+	return torch.LSTMWeights{
+		Input: c.weight(l.input.weight), Recurrent: c.weight(l.recurrent.weight),
+		InputBias: c.weight(l.input.bias), RecurrentBias: c.weight(l.recurrent.bias),
+	}
 }
 
 // toEnd is forward over x·vectors that also returns each row's hidden and cell states at its own end.
 //
-// libtorch's fast LSTM knows nothing of padding. So padding gets an input of its own, which shuts
+// cuDNN's fast LSTM knows nothing of padding. So padding gets an input of its own, which shuts
 // the input gate and opens the forget gate, and the cell state passes through it unchanged.
 func (l lstm) toEnd(c *Context, x, vectors *torch.Tensor, lengths []int) (states, hidden, cell *torch.Tensor) {
 	const saturated = 60
@@ -100,8 +117,8 @@ func (l lstm) toEnd(c *Context, x, vectors *torch.Tensor, lengths []int) (states
 		}
 	}
 	reader := c.Cat(1, c.Linear(c.weight(l.input.weight), vectors, nil), c.toWorking(c.Floats(gates, -1, 1)))
-	out := l.run(c, c.Cat(2, x, c.toWorking(c.Floats(padding, positions, rows, 1))), reader)
-	return out[0], pick(c, out[0], last, rows), c.Reshape(out[2], rows, -1)
+	states, cell = l.run(c, c.Cat(2, x, c.toWorking(c.Floats(padding, positions, rows, 1))), reader)
+	return states, pick(c, states, last, rows), cell
 }
 
 // pick gathers vectors of x [positions, rows, width], each by position·rows + row, into a shape.

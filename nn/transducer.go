@@ -172,7 +172,9 @@ func (t *Transducer) Loss(c *Context, examples []vocab.Example) *torch.Tensor {
 	}
 	batch := t.encode(c, examples)
 	logits := t.logits(c, batch, inputs, previous, pointers, func(x *torch.Tensor) *torch.Tensor {
-		return t.decoder.run(c, c.Cat(2, x, c.Expand(batch.bundles, next.rows, -1, -1)), c.Cat(1, c.weight(t.decoder.input.weight), batch.reader))[0]
+		x = c.Cat(2, x, c.Expand(batch.bundles, next.rows, -1, -1))
+		states, _ := t.decoder.run(c, x, c.Cat(1, c.weight(t.decoder.input.weight), batch.reader))
+		return states
 	})
 	return c.CrossEntropy(logits, c.Ints(next.cells, -1), 0)
 }

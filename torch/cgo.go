@@ -26,6 +26,14 @@ static char *invoke(uint64_t function, const uint64_t *words, int64_t length, ui
 	return entry(function, words, length, results, count);
 }
 
+// This is invoke for the one function that can call back into Go.
+static char *differentiate(const uint64_t *words, int64_t length, uint64_t *results, int64_t *count) {
+	return entry(FLX_GRAD, words, length, results, count);
+}
+
+extern flx_backward_t flexionBackward;
+static uint64_t backward_entry(void) { return (uint64_t)flexionBackward; }
+
 static void *pointer(uint64_t address) { return (void *)address; }
 */
 import "C"
@@ -37,7 +45,7 @@ import (
 )
 
 // This compiles only while runtime.go numbers things as shim.h does.
-var _ = [1]bool{}[(interfaceNumber^C.FLX_INTERFACE)|(argumentText^C.FLX_TEXT)|(fnGPU^C.FLX_GPU)]
+var _ = [1]bool{}[(interfaceNumber^C.FLX_INTERFACE)|(argumentText^C.FLX_TEXT)|(fnProduct^C.FLX_PRODUCT)]
 
 // openShim returns the shim's interface number.
 func openShim(path string) (int, error) {
@@ -60,8 +68,8 @@ func takeMessage(message *C.char) string {
 // invoke returns the number of results.
 func invoke(function uint64, words, results []uint64) int {
 	count := C.int64_t(len(results))
-	message := C.invoke(C.uint64_t(function), (*C.uint64_t)(unsafe.SliceData(words)), C.int64_t(len(words)),
-		(*C.uint64_t)(unsafe.SliceData(results)), &count)
+	arguments, written := (*C.uint64_t)(unsafe.SliceData(words)), (*C.uint64_t)(unsafe.SliceData(results))
+	message := C.invoke(C.uint64_t(function), arguments, C.int64_t(len(words)), written, &count)
 	if message != nil {
 		panic(Error(takeMessage(message)))
 	}
@@ -69,3 +77,14 @@ func invoke(function uint64, words, results []uint64) int {
 }
 
 func pointerTo(address uint64) unsafe.Pointer { return C.pointer(C.uint64_t(address)) }
+
+// differentiate is invoke for fnGrad.
+func differentiate(words, results []uint64) {
+	count := C.int64_t(len(results))
+	arguments, written := (*C.uint64_t)(unsafe.SliceData(words)), (*C.uint64_t)(unsafe.SliceData(results))
+	if message := C.differentiate(arguments, C.int64_t(len(words)), written, &count); message != nil {
+		panic(Error(takeMessage(message)))
+	}
+}
+
+func backwardEntry() int { return int(C.backward_entry()) }

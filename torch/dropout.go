@@ -28,34 +28,35 @@ func (s *Scope) Dropout(x *Tensor, p float64, noise *Noise) *Tensor {
 		return s.op("dropout", x, p, true)
 	}
 	shape, dtype := x.Shape(), x.DType()
-	n := Elements(shape)
-	// A mask of bf16 serves all dtypes; the scale is rounded only where the data is too.
-	scale := 1 / (1 - p)
-	kept := float32(1)
+	scale := math.Float32bits(float32(1 / (1 - p)))
 	if dtype == BFloat16 {
-		kept = float32(scale)
+		mask := s.host(BFloat16, shape...)
+		fillMask(data[uint16](mask), p, uint16((scale+0x8000)>>16), noise)
+		return s.Mul(x, mask)
 	}
-	words := (n + 3) / 4
-	mask := s.host(BFloat16, 4*words)
-	noise.fill(memory[uint64](mask.describe()[1], words), p, uint64((math.Float32bits(kept)+0x8000)>>16))
-	mask = s.Reshape(s.Narrow(mask, 0, 0, n), shape...)
-	if dtype != BFloat16 {
-		mask = s.op("mul_.Scalar", s.To(mask, dtype), scale)
-	}
-	return s.Mul(x, mask)
+	mask := s.host(Float32, shape...)
+	fillMask(data[uint32](mask), p, scale, noise)
+	return s.Mul(x, s.To(mask, dtype))
 }
 
-// fill sets each 16-bit lane of mask to 0 with probability p, else to kept.
-func (n *Noise) fill(mask []uint64, p float64, kept uint64) {
+// fillMask sets each element to 0 with probability p, else to kept.
+func fillMask[Bits uint16 | uint32](mask []Bits, p float64, kept Bits, noise *Noise) {
 	const lanes = 0x0001_0001_0001_0001
 	threshold := uint64(math.Round(p*0x8000)) * lanes
-	state := n.state
-	for i := range mask {
+	state := noise.state
+	for len(mask) > 0 {
 		// The wyrand generator, inlined: the standard library's cost several times as much.
 		state += 0xa0761d6478bd642f
 		high, low := bits.Mul64(state, state^0xe7037ed1a0b428db)
 		// A lane's top bit survives the subtraction if its other 15 bits reach the threshold.
-		mask[i] = ((((high ^ low) | lanes<<15) - threshold) >> 15 & lanes) * kept
+		keeps := (((high ^ low) | lanes<<15) - threshold) >> 15
+		four := [4]Bits{Bits(keeps&1) * kept, Bits(keeps>>16&1) * kept, Bits(keeps>>32&1) * kept, Bits(keeps>>48&1) * kept}
+		if len(mask) < 4 {
+			copy(mask, four[:])
+			break
+		}
+		mask[0], mask[1], mask[2], mask[3] = four[0], four[1], four[2], four[3]
+		mask = mask[4:]
 	}
-	n.state = state
+	noise.state = state
 }

@@ -15,8 +15,8 @@ var halfSpeedMKL = cpuid.CPU.VendorID == cpuid.AMD && cpuid.CPU.Has(cpuid.AVX512
 
 // Linear returns x·weightᵀ + bias; bias may be nil.
 func (s *Scope) Linear(x, weight, bias *Tensor) *Tensor {
-	const leastRows = 256 // that repay the rearranging of the weights
-	if halfSpeedMKL && s.Device == CPU && x.DType() == Float32 && oneDNN() {
+	const leastRows, leastWeights = 256, 1 << 16 // that repay rearranging the weights, and a kernel for each shape
+	if halfSpeedMKL && s.Device == CPU && x.DType() == Float32 && oneDNN() && Elements(weight.Shape()) >= leastWeights {
 		if shape := x.Shape(); Elements(shape[:len(shape)-1]) >= leastRows {
 			return s.convolve(x, weight, bias)
 		}

@@ -16,3 +16,7 @@ func openShim(string) (int, error) { return 0, errNoCgo }
 func invoke(uint64, []uint64, []uint64) int { panic(errNoCgo) }
 
 func pointerTo(uint64) unsafe.Pointer { panic(errNoCgo) }
+
+func differentiate([]uint64, []uint64) { panic(errNoCgo) }
+
+func backwardEntry() int { panic(errNoCgo) }

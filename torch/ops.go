@@ -196,26 +196,3 @@ func (s *Scope) AdamW(o AdamW, weights, gradients, mean, variance *Tensor) {
 func (s *Scope) UpdateScale(scale, count, overflow *Tensor, stretch int) {
 	s.op("_amp_update_scale_", scale, count, overflow, 2.0, 0.5, stretch)
 }
-
-// LSTM runs one layer over x [length, rows, in] from the hidden and cell states [1, rows, hidden].
-// It returns all the hidden states, then the last of each kind.
-func (s *Scope) LSTM(x *Tensor, state, weights []*Tensor, training bool) []*Tensor {
-	const biases, layers, dropout, bidirectional, batchFirst = true, 1, 0.0, false, false
-	return s.ops(3, "lstm.input", x, state, weights, biases, layers, dropout, training, bidirectional, batchFirst)
-}
-
-// LSTMCell takes two shares of the gates [rows, 4·hidden] and the cell state, and returns the next
-// hidden and cell states. On a GPU that is one kernel; the CPU has no such operator.
-func (s *Scope) LSTMCell(fromInput, fromHidden, cell *Tensor) (nextHidden, nextCell *Tensor) {
-	if s.Device != CPU {
-		states := s.ops(3, "_thnn_fused_lstm_cell", fromInput, fromHidden, s.To(cell, fromInput.DType()))
-		return states[0], states[1]
-	}
-	gates := s.Chunk(s.Add(fromInput, fromHidden), 4)
-	input := gates[0]
-	forget := gates[1]
-	candidate := gates[2]
-	output := gates[3]
-	nextCell = s.AddMul(s.Mul(s.Sigmoid(forget), cell), s.Sigmoid(input), s.Tanh(candidate))
-	return s.Mul(s.Sigmoid(output), s.Tanh(nextCell)), nextCell
-}

@@ -12,7 +12,7 @@ import (
 )
 
 // These constants are those of shim/shim.h.
-const interfaceNumber = 1
+const interfaceNumber = 2
 
 // The kinds of argument.
 const (
@@ -38,6 +38,8 @@ const (
 	fnSeed
 	fnVersion
 	fnGPU
+	fnCustom
+	fnProduct
 )
 
 // Error is a failure reported by libtorch, or a misuse of this package.

@@ -12,11 +12,13 @@ type Scope struct {
 	owned     []*Tensor
 	children  []*Scope
 	constants *constants // set under [Graphs.Run]
+	tracks    bool       // Autograd follows its operators.
+	customs   []int      // the numbers of its custom operators
 }
 
 // Child returns a scope that ends with s but can be swept apart from it.
 func (s *Scope) Child() *Scope {
-	child := &Scope{Device: s.Device, constants: s.constants}
+	child := &Scope{Device: s.Device, constants: s.constants, tracks: s.tracks}
 	s.children = append(s.children, child)
 	return child
 }
@@ -51,6 +53,9 @@ func (s *Scope) free() {
 		child.free()
 	}
 	s.Sweep()
+	for _, number := range s.customs {
+		backwards.Delete(number)
+	}
 }
 
 func free(tensors []*Tensor) {

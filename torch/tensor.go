@@ -48,7 +48,13 @@ func Elements(shape []int) int {
 }
 
 // data views the elements of a contiguous CPU tensor whose dtype has T's size.
-func data[T any](t *Tensor) []T { return memory[T](t.describe()[1], Elements(t.Shape())) }
+func data[T any](t *Tensor) []T {
+	description, n := t.describe(), 1
+	for _, size := range description[2:] {
+		n *= int(size)
+	}
+	return memory[T](description[1], n)
+}
 
 // host returns a tensor for Go to fill. For a GPU it is pinned, so that copying it holds nothing up.
 func (s *Scope) host(dtype DType, shape ...int) *Tensor {
@@ -103,5 +109,7 @@ func (s *Scope) Item(t *Tensor) float64 { return float64(s.Peek(t)[0]) }
 
 // Grad returns the gradient of output, a scalar, for each input; nil where it does not depend on it.
 func (s *Scope) Grad(output *Tensor, inputs []*Tensor) []*Tensor {
-	return s.ownAll(call(fnGrad, make([]uint64, len(inputs)), output, inputs))
+	gradients := make([]uint64, len(inputs))
+	differentiate(encode(encode(nil, output), inputs), gradients)
+	return s.ownAll(gradients)
 }

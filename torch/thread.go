@@ -96,7 +96,7 @@ func (w *worker) run(job Job, f func(*Scope)) (err error) {
 		w.ready = true
 	}
 	call(fnGradMode, nil, job.Grad)
-	s := &Scope{Device: job.Device}
+	s := &Scope{Device: job.Device, tracks: job.Grad}
 	defer s.free()
 	if s.Device != CPU {
 		s.Empty(Float32) // Pinning memory before the card is in use would take up room on card 0.

@@ -62,7 +62,7 @@ func TestAnUpdatesTransfersAreCounted(t *testing.T) {
 		"lstm":        {uploads: 14},
 		"transducer":  {uploads: 9},
 		"pointer":     {uploads: 10},
-		"lattice":     {uploads: 11, waits: 2}, // It sums its paths on the host.
+		"lattice":     {uploads: 9, waits: 10}, // Its grid is on the host: four tensors and the loss cross each way.
 	} {
 		secondEpoch := func(rows string) transfers {
 			var counts []transfers

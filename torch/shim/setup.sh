@@ -119,7 +119,7 @@ choose_libtorch() {
 # Changes when the shim's sources, the compiler or libtorch do.
 fingerprint() {
   {
-    cat "$source_dir"/{shim.cpp,shim.h,pool.h,graphs.h,setup.sh}
+    cat "$source_dir"/{shim.cpp,shim.h,objects.h,pool.h,graphs.h,setup.sh}
     "$cxx" --version
     wc -c <"$torch/lib/libtorch_cpu.$library"
     date -r "$torch/lib/libtorch_cpu.$library" +%s

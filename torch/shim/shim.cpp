@@ -1,6 +1,7 @@
 // Calls libtorch's operators by name through its dispatcher, so that each is declared only in Go.
 #include "shim.h"
 
+#include "objects.h"
 #include "pool.h"
 #ifdef FLX_GRAPHS
 #include "graphs.h"
@@ -9,16 +10,16 @@
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/native/CPUBlas.h>
 #include <c10/core/GradMode.h>
 #include <dlfcn.h>
 #include <torch/csrc/autograd/autograd.h>
+#include <torch/csrc/autograd/function.h>
+#include <torch/csrc/autograd/functions/utils.h>
 #include <torch/version.h>
 
 #include <cstring>
 #include <mutex>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 static_assert(TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR >= 210, "Flexion needs libtorch 2.10 or later");
 
@@ -84,6 +85,40 @@ void callOperator(const c10::OperatorHandle &op, Stack &stack, Results &results)
       results.give(std::move(value).toTensor());
     }
   }
+}
+
+// Wraps a backward pass that is written in Go.
+struct Custom final : torch::autograd::Node {
+  flx_backward_t *backward;
+  int64_t number;
+  std::vector<at::Tensor> saved;
+
+  torch::autograd::variable_list apply(torch::autograd::variable_list &&gradients) override {
+    std::vector<uint64_t> given(gradients.size()), taken(num_outputs());
+    Results handles{given.data(), static_cast<int64_t>(given.size())};
+    for (auto &gradient : gradients) handles.give(std::move(gradient));
+    const std::unique_ptr<char, decltype(&std::free)> failure(backward(number, given.data(), given.size(), taken.data(), taken.size()), std::free);
+    TORCH_CHECK(!failure, failure.get());
+    torch::autograd::variable_list results;
+    for (auto handle : taken) results.emplace_back(Impl::reclaim(reinterpret_cast<c10::TensorImpl *>(handle)));
+    return results;
+  }
+  void release_variables() override { saved.clear(); }
+};
+
+void attachCustom(const Stack &stack) {
+  std::shared_ptr<Custom> node(new Custom, torch::autograd::deleteNode);
+  node->set_next_edges(torch::autograd::collect_next_edges(stack.at(0).toTensorVector()));
+  node->backward = reinterpret_cast<flx_backward_t *>(stack.at(3).toInt());
+  node->number = stack.at(4).toInt();
+  // An output owns the node, so the node may own only its memory.
+  for (const auto &tensor : stack.at(2).toTensorVector()) node->saved.push_back(tensor.tensor_data());
+  torch::autograd::set_history(stack.at(1).toTensorVector(), node);
+}
+
+void addProduct(const int64_t *n) {
+  const auto at = [n](int i) { return reinterpret_cast<float *>(n[i]); };
+  at::native::cpublas::brgemm(n[0], n[1], n[2], n[3], n[4], n[5], true, at(6), at(7), at(8), false);
 }
 
 // Asks the driver, whose interface is stable, so that no CUDA header is needed to build.
@@ -154,6 +189,10 @@ void call(uint64_t function, Stack stack, Results &results) {
     return results.add(at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0);
   case FLX_GPU:
     return describeGPU(stack.at(0).toInt(), results);
+  case FLX_CUSTOM:
+    return attachCustom(stack);
+  case FLX_PRODUCT:
+    return addProduct(stack.at(0).toDimVector().data());
   default:
     return callOperator(*reinterpret_cast<c10::OperatorHandle *>(function), stack, results);
   }

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 // Raised whenever this file changes meaning, so that a stale build is refused.
-#define FLX_INTERFACE 1
+#define FLX_INTERFACE 2
 
 // Arguments are a stream of 64-bit words: a kind, then its value. A list's value is its length
 // followed by its items.
@@ -22,7 +22,13 @@ enum {
   FLX_SEED,      // (device, seed)
   FLX_VERSION,   // () -> major, minor, patch, whether built with CUDA, number of GPUs
   FLX_GPU,       // (index) -> compute capability major, minor, then the name, a byte a word
+  FLX_CUSTOM,    // (inputs, outputs, saved tensors, address of a flx_backward_t, its number)
+  FLX_PRODUCT,   // ([rows, columns, depth, the strides of a, b and c, their addresses]) adds a·b to c
 };
+
+// A custom operator's backward pass takes over the gradients of its outputs, and writes those of its
+// inputs. It returns NULL, or an error message that the caller frees.
+typedef char *flx_backward_t(int64_t number, uint64_t *gradients, int64_t outputs, uint64_t *results, int64_t inputs);
 
 // flx_call runs one function. On entry *count is the room in results; on return, the number
 // written. It returns NULL, or an error message that the caller frees.
