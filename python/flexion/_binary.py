@@ -36,7 +36,8 @@ def run(arguments: Sequence[str], *, warn: bool) -> str:
                 print(line, end="", file=sys.stderr)
         output = process.stdout.read()
     if process.returncode != 0:
-        raise FlexionError(lines[-1].removeprefix("flexion: ") if lines else f"flexion ended with status {process.returncode}")
+        was_killed = process.returncode < 0  # Its last line is then no message.
+        raise FlexionError(lines[-1].removeprefix("flexion: ") if lines and not was_killed else f"flexion ended with status {process.returncode}")
     for line in lines if warn else []:
         warnings.warn(line, stacklevel=3)
     return output

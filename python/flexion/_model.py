@@ -1,21 +1,15 @@
 """A model that a server of its own keeps loaded."""
 
-import http.client
 import json
 import math
-import os
-import secrets
-import subprocess
-import threading
 import warnings
-import weakref
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
-from urllib.parse import urlsplit
 
 from . import _binary
 from ._binary import FlexionError
-from ._rows import PathLike, Rows, as_row
+from ._rows import PathLike, Rows, as_rows
+from ._server import Server
 
 ROWS_IN_A_REQUEST = 8192  # The server takes 10,000, in at most 4 MB.
 BYTES_IN_A_REQUEST = 4_000_000
@@ -26,40 +20,17 @@ class Candidate(NamedTuple):
     probability: float
 
 
-def _stop(process: "subprocess.Popen[str]", connection: http.client.HTTPConnection) -> None:
-    connection.close()
-    process.terminate()
-    process.communicate()
-
-
 class Model:
-    """A saved model. Close it, or use it in a with statement. It can be called from several threads."""
+    """A saved model. Close it, or use it in a with statement. It can be called from several threads and worker processes."""
 
     def __init__(self, path: PathLike, *, device: Optional[str] = None, language: Optional[str] = None) -> None:
         """Load a run's folder or a model's file. language chooses one, in a model of several."""
         self.path = Path(path)
         self.language = language
-        self._token = secrets.token_urlsafe()  # It keeps out the machine's other users.
-        self._lock = threading.Lock()
-        flags = _binary.flags({"model": self.path, "device": device, "port": 0, "api": True, "until_eof": True})
-        process = subprocess.Popen(
-            [_binary.find(), "serve", *flags],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            env={**os.environ, "FLEXION_TOKEN": self._token},
-            start_new_session=True,  # Ctrl-C in a notebook or a prompt must not unload the model.
-        )
-        assert process.stdout
-        address = process.stdout.readline()
-        if not address:
-            raise FlexionError(process.communicate()[1].strip().removeprefix("flexion: "))
-        self._connection = http.client.HTTPConnection(urlsplit(address).netloc)
-        self._finalizer = weakref.finalize(self, _stop, process, self._connection)
+        self._server = Server(_binary.flags({"model": self.path, "device": device}))
 
     def close(self) -> None:
-        self._finalizer()
+        self._server.close()
 
     def __enter__(self) -> "Model":
         return self
@@ -90,7 +61,7 @@ class Model:
 
     def paradigm(self, lemma: str, *, tags: str = "", source_tags: str = "") -> dict[str, str]:
         """Return a word's form for each of training's bundles that has the given tags."""
-        cells = self._post("paradigm", self._body(lemma=lemma, tags=tags, source_tags=source_tags))["cells"]
+        cells = self._server.post("paradigm", self._body(lemma=lemma, tags=tags, source_tags=source_tags))["cells"]
         return {cell["tags"]: cell["candidates"][0]["form"] for cell in cells}
 
     def _predictions(self, rows: Rows, **options: int) -> list[Any]:
@@ -101,7 +72,7 @@ class Model:
         return predictions
 
     def _answer(self, job: str, key: str, rows: Rows, options: dict[str, int]) -> list[Any]:
-        queries = [as_row(row)._asdict() for row in rows]
+        queries = [row._asdict() for row in as_rows(rows)]
         answers: list[Any] = []
         count = ROWS_IN_A_REQUEST
         while len(answers) < len(queries):
@@ -110,25 +81,10 @@ class Model:
                 count //= 2
                 continue
             try:
-                answers += self._post(job, body)[key]
+                answers += self._server.post(job, body)[key]
             except FlexionError as error:
                 raise FlexionError(f"{error} (counting after row {len(answers)})") if answers else error
         return answers
 
     def _body(self, **request: object) -> bytes:
         return json.dumps({"language": self.language or "", **request}, ensure_ascii=False).encode()
-
-    def _post(self, job: str, body: bytes) -> Any:
-        if not self._finalizer.alive:
-            raise FlexionError("the model is closed")
-        with self._lock:
-            try:
-                self._connection.request("POST", "/api/" + job, body, {"Authorization": "Bearer " + self._token})
-                response = self._connection.getresponse()
-                answer = json.load(response)
-            except BaseException:  # After Ctrl-C, the next call must not read this one's answer.
-                self._connection.close()
-                raise
-        if response.status != http.HTTPStatus.OK:
-            raise FlexionError(answer["error"])
-        return answer

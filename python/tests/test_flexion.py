@@ -1,6 +1,9 @@
+import collections
 import math
+import multiprocessing
 import os
 import random
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -62,3 +65,43 @@ class TestFlexion(unittest.TestCase):
             self.assertEqual(other.predict([]), [])
         with self.assertRaisesRegex(flexion.FlexionError, "closed"):
             other.predict(self.dev)
+
+    def test_workers_get_their_own_answers_and_leave_the_model_open(self):
+        batches = [toy(seed, 5) for seed in range(16)]
+        expected = [self.model.predict(batch) for batch in batches]
+        with multiprocessing.get_context("fork").Pool(4) as pool:
+            self.assertEqual(pool.map(self.model.predict, batches, chunksize=1), expected)
+        if os.fork() == 0:
+            self.model.close()
+            os._exit(0)
+        os.wait()
+        self.assertEqual(self.model.predict(batches[0]), expected[0])
+
+    def test_no_connection_is_left_to_go_idle(self):
+        before = len(os.listdir("/dev/fd"))
+        with flexion.Model(self.out) as model:
+            loaded = len(os.listdir("/dev/fd"))
+            model.predict(self.dev)
+            self.assertEqual(len(os.listdir("/dev/fd")), loaded)
+        self.assertEqual(len(os.listdir("/dev/fd")), before)
+
+    def test_fields_are_read_by_name(self):
+        Named = collections.namedtuple("Named", "Index tags form Lemma")
+        rows = [{"tags": "V;PST", "lemma": "kala", "gloss": "fish"}, Named(0, "V;PST", math.nan, "kala")]
+        self.assertEqual(self.model.predict(rows), ["kalata", "kalata"])
+        with self.assertRaisesRegex(TypeError, "not lemma, msd"):
+            self.model.predict([{"lemma": "kala", "msd": "V;PST"}])
+
+    def test_a_missing_value_is_never_a_word(self):
+        with self.assertRaisesRegex(flexion.FlexionError, "form is empty"):
+            flexion.train([*toy(1, 5), ("kala", "V;PST", math.nan)], self.out.with_name("nan"), **SMALL)
+        with self.assertRaisesRegex(flexion.FlexionError, "lemma is empty"):
+            self.model.predict([(math.nan, "V;PST")])
+        with self.assertRaisesRegex(TypeError, "must be a string"):
+            self.model.predict([(7, "V;PST")])
+
+    def test_a_dead_child_is_a_flexion_error(self):
+        with flexion.Model(self.out) as model:
+            os.kill(model._server.pid, signal.SIGKILL)
+            with self.assertRaisesRegex(flexion.FlexionError, "has ended"):
+                model.predict(self.dev)
