@@ -12,7 +12,7 @@ import (
 type Evaluation struct {
 	Scores
 	Rows int `json:"rows"` // that were scored
-	// Low and High bound the accuracy's 95% confidence interval, which is Wilson's.
+	// Low and High bound the accuracy's 95% confidence interval over other lemmas of the same kind.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
 
@@ -48,15 +48,16 @@ type NBest struct {
 	ReciprocalRank float64 `json:"reciprocal_rank"` // the mean of 1 / that form's rank, or of 0 if there is none
 }
 
-// Comparison tests the predictions against another system's, row by row.
+// Comparison tests the predictions against another file of them. Two seeds of one recipe can differ
+// in this test, so it does not show that two systems do.
 type Comparison struct {
 	Accuracy float64 `json:"accuracy"` // the other system's
-	P        float64 `json:"p"`        // two-sided, from McNemar's exact test
+	P        float64 `json:"p"`        // two-sided, from a permutation test over the lemmas
 }
 
 func evaluate(gold *eval.Gold, predicted []string) Evaluation {
 	scores, rows := gold.Score(predicted)
-	all := eval.NewPart(scores.Accuracy*float64(rows)/100, rows)
+	all := gold.Sample(predicted, nil).All()
 	return Evaluation{Scores: Scores(scores), Rows: rows, Low: all.Low, High: all.High}
 }
 
@@ -200,8 +201,7 @@ func (e *evaluator) breakDown(p *eval.Predictions) (*Breakdown, error) {
 		return nil, err
 	}
 	notifier(e.Note).tell(train.AllNotes()...)
-	_, parts := eval.Break(e.gold.Outcomes(p.Best, train.Attested().Rows))
-	return new(publicBreakdown(parts)), nil
+	return new(publicBreakdown(e.gold.Sample(p.Best, train.Attested().Rows).Break())), nil
 }
 
 func (e *evaluator) compare(p *eval.Predictions) (*Comparison, error) {
@@ -209,7 +209,6 @@ func (e *evaluator) compare(p *eval.Predictions) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	ours, theirs := e.gold.Outcomes(p.Best, nil), e.gold.Outcomes(other.Best, nil)
-	all, _ := eval.Break(theirs)
-	return &Comparison{Accuracy: all.Accuracy, P: eval.ItemTest([]eval.Outcomes{ours}, []eval.Outcomes{theirs})}, nil
+	ours, theirs := e.gold.Sample(p.Best, nil), e.gold.Sample(other.Best, nil)
+	return &Comparison{Accuracy: theirs.All().Accuracy, P: eval.FileTest(ours, theirs)}, nil
 }

@@ -36,7 +36,7 @@ type Result struct {
 	Dev         *Scores      `json:"dev"`                       // nil without dev data
 	Test        *Scores      `json:"test"`                      // nil without test data, or if that has no forms
 	Calibration *Calibration `json:"dev_calibration,omitempty"` // on dev; nil without that, or from a model that gives no probabilities
-	// Breakdown is under the keys dev and test. Results before format 3 have none.
+	// Breakdown is under the keys dev and test. An old result may have none.
 	Breakdown map[string]Breakdown `json:"breakdown,omitempty"`
 	// Languages has the scores of each, for a model of several. Those above are of all their rows together.
 	Languages map[string]LanguageScores `json:"languages,omitempty"`

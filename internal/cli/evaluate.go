@@ -27,7 +27,7 @@ func setUpEvaluate(flags *pflag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print JSON instead of a table")
 	var options flexion.EvaluateOptions
 	flags.StringVar(&options.Train, "train", "", "the training file, to break the scores down by seen and unseen lemmas and tags")
-	flags.StringVar(&options.Against, "against", "", "another system's predictions, for a paired test over the rows")
+	flags.StringVar(&options.Against, "against", "", "another file of predictions, for a paired test over the lemmas; it does not allow for seeds")
 	flags.StringSliceVar(&options.Normalize, "normalize", nil, "change all forms before comparing them: "+strings.Join(eval.Normalisations(), ", "))
 	readFlags(flags, &options.Read)
 
@@ -56,7 +56,7 @@ func printEvaluation(w io.Writer, e flexion.Evaluation) error {
 		row = append(row, fmt.Sprintf("%.2f", lists.Listed), fmt.Sprintf("%.3f", lists.ReciprocalRank))
 	}
 	if other := e.Comparison; other != nil {
-		header = append(header, "the other's accuracy", "p")
+		header = append(header, "the other's accuracy", "p, for these two files")
 		row = append(row, fmt.Sprintf("%.2f", other.Accuracy), fmt.Sprintf("%.3g", other.P))
 	}
 	if err := printTable(w, header, [][]string{row}); err != nil || e.Breakdown == nil {

@@ -37,7 +37,7 @@ func TestEvaluateTakesListsBareFormsAndNormalisations(t *testing.T) {
 	}
 	contains(t, invoke("", "evaluate", gold, testenv.Write(t, "short", "cried\n")).err, "forms alone on 1 lines, but")
 	other := testenv.Write(t, "other", "a\nb\nc\nd\n")
-	if e := evaluated(t, "--against", other, gold, gold); e.Comparison.Accuracy != 0 || e.Comparison.P < 0.1249 || e.Comparison.P > 0.1251 {
+	if e := evaluated(t, "--against", other, gold, gold); e.Comparison.Accuracy != 0 || e.Comparison.P != 0.25 { // Its four rows are of three lemmas.
 		t.Errorf("got %+v", e.Comparison)
 	}
 }

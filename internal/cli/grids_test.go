@@ -92,7 +92,7 @@ func TestSavedModelsAreScoredAgainWhenGoldTestFilesArrive(t *testing.T) {
 	if err != nil || result.Test == nil || *result.Test != *result.Dev || !os.SameFile(before, after) {
 		t.Errorf("got %+v, %v", result, err)
 	}
-	contains(t, succeed(t, "", "report out --seeds 1").out, "p against rules", "paired test over items", "Overridden with --set: --beam 2", "--width 8")
+	contains(t, succeed(t, "", "report out --seeds 1").out, "p against rules", "one seed", "Overridden with --set: --beam 2", "--width 8")
 	contains(t, succeed(t, "", "report out --seeds 1 --layout details --format csv").out, "all,a,rules,test,only tags seen,")
 	succeed(t, "", "train --train a.trn --arch rules --overwrite --out", "out/runs/a/rules/seed-0") // The folder is still known to be ours.
 }

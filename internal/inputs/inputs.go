@@ -108,7 +108,7 @@ func loadLanguage(name string, base *Base) (*g2p.Language, error) {
 
 // Size returns what a config's automatic settings follow from.
 func (in *Inputs) Size(cfg config.Config) config.Size {
-	size := config.Size{Rows: len(in.Train.Rows), Phones: in.Train.Layout.Has(dataset.Phones)}
+	size := config.Size{Rows: len(in.Train.Rows), Phones: in.Train.Layout.Transcribes()}
 	if cfg.Rows > 0 {
 		size.Rows = min(size.Rows, cfg.Rows*max(len(in.Languages), 1))
 	}

@@ -50,9 +50,10 @@ type Result struct {
 type Scored struct {
 	Dev  *eval.Scores `json:"dev"`  // nil without a dev file
 	Test *eval.Scores `json:"test"` // nil without a test file, or if it has no forms
-	// These are by split. Results before format 3 have neither.
+	// These are by split. A result may lack them, if it is old.
 	Breakdown map[string]eval.Breakdown `json:"breakdown,omitempty"`
 	Outcomes  map[string]eval.Outcomes  `json:"outcomes,omitempty"`
+	Lemmas    map[string]eval.Lemmas    `json:"lemmas,omitempty"`
 }
 
 // Of returns a split's scores, or nil.
@@ -75,8 +76,13 @@ func (s *Scored) Add(split string, gold *eval.Gold, predicted []string, train []
 		s.Outcomes = map[string]eval.Outcomes{}
 		s.Breakdown = map[string]eval.Breakdown{}
 	}
-	s.Outcomes[split] = gold.Outcomes(predicted, train)
-	_, s.Breakdown[split] = eval.Break(s.Outcomes[split])
+	if s.Lemmas == nil {
+		s.Lemmas = map[string]eval.Lemmas{}
+	}
+	sample := gold.Sample(predicted, train)
+	s.Outcomes[split] = sample.Seeds[0]
+	s.Lemmas[split] = sample.Lemmas
+	s.Breakdown[split] = sample.Break()
 }
 
 // ForgetTest drops all that comes from the test file.
@@ -85,6 +91,7 @@ func (r *Result) ForgetTest() {
 		s.Test = nil
 		delete(s.Breakdown, "test")
 		delete(s.Outcomes, "test")
+		delete(s.Lemmas, "test")
 		return s
 	}
 	delete(r.Data, "test")

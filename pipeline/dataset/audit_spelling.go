@@ -58,7 +58,7 @@ type writing struct {
 func (a *audit) writings(at tableRow, visit func(writing)) {
 	words := []string{at.Lemma, at.Form}
 	for i, word := range words {
-		isPhones := i == 1 && a.tables[at.table].Layout.Has(Phones)
+		isPhones := a.tables[at.table].Layout.ReadsPhones() || i == 1 && a.tables[at.table].Layout.Has(Phones)
 		for letter := range Letters(word) {
 			if len(letter) > 1 {
 				visit(writing{normalForm, norm.NFD.String(letter), letter, word})

@@ -37,6 +37,18 @@ func looksLikePhones(cell string) bool {
 	return spaces > 0 && 2*(utf8.RuneCountInString(cell)-spaces) <= 5*(spaces+1)
 }
 
+// holdsPhones is true of a column in which nearly all that stands between spaces is one letter or two,
+// as the syllables of Vietnamese and the words of a phrase are not.
+func holdsPhones(cells []string) bool {
+	cells = nonEmpty(cells)
+	isShort := func(symbol string) bool {
+		isBase := func(r rune) bool { return !unicode.In(r, unicode.M, unicode.Lm, unicode.Sk) }
+		return len(slices.DeleteFunc([]rune(symbol), func(r rune) bool { return !isBase(r) })) <= 2
+	}
+	hasSpace := func(cell string) bool { return strings.Contains(trim(cell), " ") }
+	return share(cells, hasSpace) >= 0.8 && share(strings.Fields(strings.Join(cells, " ")), isShort) >= 0.95
+}
+
 // resemble reports whether two words share a stretch as long as a stem: half of the shorter one,
 // and two letters if it has them. One Chinese character is enough.
 func resemble(a, b string) bool {

@@ -47,7 +47,9 @@ func (s Sources) readLanguages() (joined Splits, err error) {
 	return joined, nil
 }
 
-func sameTask(a, b Layout) bool { return a.SameInputs(b) && a.Has(Phones) == b.Has(Phones) }
+func sameTask(a, b Layout) bool {
+	return a.SameInputs(b) && a.Has(Phones) == b.Has(Phones) && a.ReadsPhones() == b.ReadsPhones()
+}
 
 func (s Sources) checkLanguages() error {
 	if s.Train.Name+s.Dev.Name+s.Test.Name != "" {

@@ -13,12 +13,13 @@ type Column string
 // The meanings of columns. Several columns of tags join into one bundle. One that is written
 // tags:NAME gives the tag NAME=value, for values such as yes that say nothing by themselves.
 const (
-	Lemma      Column = "lemma"       // the input word; in reinflection, the source form
-	SourceTags Column = "source-tags" // the input word's tags, in reinflection
-	Tags       Column = "tags"        // the tags wanted
-	Form       Column = "form"        // the output word
-	Phones     Column = "phones"      // an output of symbols separated by spaces
-	Skip       Column = "skip"        // passed through, never read
+	Lemma       Column = "lemma"        // the input word; in reinflection, the source form
+	LemmaPhones Column = "lemma:phones" // the same, as symbols separated by spaces
+	SourceTags  Column = "source-tags"  // the input word's tags, in reinflection
+	Tags        Column = "tags"         // the tags wanted
+	Form        Column = "form"         // the output word
+	Phones      Column = "phones"       // an output of symbols separated by spaces
+	Skip        Column = "skip"         // passed through, never read
 )
 
 const namedTags = Tags + ":"
@@ -27,6 +28,8 @@ const namedTags = Tags + ":"
 func (c Column) role() Column {
 	if strings.HasPrefix(string(c), string(namedTags)) {
 		return Tags
+	} else if c == LemmaPhones {
+		return Lemma
 	}
 	return c
 }
@@ -62,6 +65,8 @@ func ParseLayout(text string) (Layout, error) {
 		if feature, named := strings.CutPrefix(strings.TrimSpace(name), string(namedTags)); named && featureName(feature) != "" {
 			column = namedTags + Column(featureName(feature))
 			ok = true
+		} else if Column(strings.TrimSpace(name)) == LemmaPhones {
+			column, ok = LemmaPhones, true
 		}
 		if !ok {
 			return nil, fmt.Errorf("unknown column %q: use lemma, tags, form, source-tags, phones or skip", name)
@@ -78,7 +83,7 @@ func featureName(heading string) string {
 
 func (l Layout) check() error {
 	for i, column := range l {
-		if column != Skip && column.role() != Tags && l[:i].Has(column) {
+		if column != Skip && column.role() != Tags && l[:i].Has(column.role()) {
 			return fmt.Errorf("two columns are %s", column)
 		}
 	}
@@ -117,11 +122,31 @@ func (l Layout) SameInputs(other Layout) bool {
 // Joined returns the layout with one column for all its tags.
 func (l Layout) Joined() (joined Layout) {
 	for _, column := range l {
-		if column.role() != Tags || !joined.Has(Tags) {
-			joined = append(joined, column.role())
+		if column.role() != Tags {
+			joined = append(joined, column)
+		} else if !joined.Has(Tags) {
+			joined = append(joined, Tags)
 		}
 	}
 	return joined
+}
+
+// Transcribes reports whether the output is phones and the input is not.
+func (l Layout) Transcribes() bool { return l.Has(Phones) && !l.ReadsPhones() }
+
+// ReadsPhones reports whether the input is phones.
+func (l Layout) ReadsPhones() bool { return slices.Contains(l, LemmaPhones) }
+
+// withPhones returns the layout for some rows, in which both words may be phones parted by spaces.
+func (l Layout) withPhones(rows [][]string) Layout {
+	lemma, output := l.index(Lemma), l.Output()
+	if output < 0 || !holdsPhones(columnOf(rows, lemma)) || !holdsPhones(columnOf(rows, output)) {
+		return l
+	}
+	l = slices.Clone(l)
+	l[lemma] = LemmaPhones
+	l[output] = Phones
+	return l
 }
 
 // Symbols splits a form into the units in which it is measured: characters, or phones.
@@ -137,7 +162,7 @@ func (l Layout) WithCells(row Row) Row {
 	row.Cells = make([]string, len(l))
 	for i, column := range l {
 		switch column {
-		case Lemma:
+		case Lemma, LemmaPhones:
 			row.Cells[i] = row.Lemma
 		case SourceTags:
 			row.Cells[i] = row.SourceTags
@@ -157,7 +182,7 @@ func (l Layout) row(line int, cells []string, literal bool) Row {
 	for i, column := range l {
 		text := trim(cells[i])
 		switch column {
-		case Lemma:
+		case Lemma, LemmaPhones:
 			row.Lemma = text
 		case SourceTags:
 			row.SourceTags = text

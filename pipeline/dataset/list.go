@@ -91,6 +91,8 @@ func openList(cells *sheet.Reader, hints Hints) (list *ListReader, refusal, err 
 	}
 	if hints.Model != nil {
 		err = list.fitModel(hints.Model, place)
+	} else if !hints.Filling && (hints.Columns == nil || hints.Columns.Has(Phones)) {
+		list.Layout = list.Layout.withPhones(rows[found.header+1:])
 	}
 	return list, nil, err
 }
@@ -127,11 +129,12 @@ func (r *ListReader) takeHeader(rows []sheet.Row, hints Hints) {
 	}
 }
 
-// fitModel checks the layout against the model's, and gives it the model's kind of output column.
+// fitModel checks the layout against the model's, and gives it the model's kinds of words.
 func (r *ListReader) fitModel(model Layout, place fault.Place) error {
 	if !r.Layout.SameInputs(model) {
 		return fault.Input.At(place, "the columns are %s, but the model reads %s", r.Layout, model)
 	}
+	r.Layout[r.Layout.index(Lemma)] = model[model.index(Lemma)]
 	output := model[model.Output()]
 	r.optional = r.Layout.Output()
 	if r.optional >= 0 {

@@ -51,7 +51,7 @@ func ReadParadigms(s *sheet.Sheet, o Options) (*Paradigms, error) {
 	if o.Columns == nil && holdsBlocks(s) {
 		return readBlocks(s, o)
 	}
-	hints := Hints{Options: o, Training: true}
+	hints := Hints{Options: o, Training: true, Filling: true}
 	list, refusal, err := openList(s.Reader(), hints)
 	switch {
 	case err != nil:

@@ -34,6 +34,8 @@ type Hints struct {
 	AfterTable bool
 	// Training says that a model will learn from the file, so it matters which word is the lemma.
 	Training bool
+	// Filling says that its gaps will be guessed, so its cells must keep their signs.
+	Filling bool
 }
 
 // shape is what a file's first rows show.

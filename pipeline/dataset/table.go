@@ -145,7 +145,7 @@ func Of(name string, rows []Row, layout Layout) (*Table, error) {
 		return nil, fault.Input.At(fault.In(name), "there must be from 1 to %d rows", MaxRows)
 	}
 	if layout == nil {
-		layout = layoutOf(rows[0])
+		layout = layoutOf(rows)
 	}
 	table := &Table{Name: name, Format: Format{Layout: layout.Joined(), Style: sheet.Plain}}
 	hash := sha256.New()
@@ -162,14 +162,19 @@ func Of(name string, rows []Row, layout Layout) (*Table, error) {
 	return table, nil
 }
 
-func layoutOf(row Row) Layout {
+func layoutOf(rows []Row) Layout {
+	layout := Layout{Lemma, Form}
 	switch {
-	case row.SourceTags != "":
-		return Reinflection
-	case row.Tags != "":
-		return Inflection
+	case rows[0].SourceTags != "":
+		layout = Reinflection
+	case rows[0].Tags != "":
+		layout = Inflection
 	}
-	return Layout{Lemma, Form}
+	var cells [][]string
+	for _, row := range rows[:min(len(rows), looked)] {
+		cells = append(cells, layout.WithCells(row).Cells)
+	}
+	return layout.withPhones(cells)
 }
 
 // Covered reports whether every form is a gap, as in a shared task's hidden test set.

@@ -83,7 +83,11 @@ func (gs groups) add(names []string, row outcome) {
 // worst ranks by the low end of the interval for the share of errors. So a tag leads neither for
 // being common, nor for one unlucky row.
 func (gs groups) worst() []Group {
-	surely := func(g Group) float64 { return NewPart(float64(g.Wrong), g.Rows).Low }
+	surely := func(g Group) float64 {
+		const z = 1.96
+		low, _ := wilson(float64(g.Wrong)/float64(g.Rows), float64(g.Rows), z)
+		return low
+	}
 	sorted := slices.SortedFunc(maps.Values(gs), func(a, b Group) int {
 		return cmp.Or(cmp.Compare(surely(b), surely(a)), strings.Compare(a.Name, b.Name))
 	})

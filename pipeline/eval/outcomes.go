@@ -1,10 +1,7 @@
 package eval
 
 import (
-	"math"
 	"strings"
-
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/flexion/flexion/pipeline/dataset"
 )
@@ -47,85 +44,9 @@ func (g *Gold) Outcomes(predicted []string, train []dataset.Row) Outcomes {
 
 func (o Outcomes) right(row int) float64 { return float64((o[row] - '0') & isRight) }
 
-// Part is the accuracy on some of the rows, with its 95% confidence interval. All are percentages.
-type Part struct {
-	Rows     int     `json:"rows"`
-	Accuracy float64 `json:"accuracy"`
-	Low      float64 `json:"low"`
-	High     float64 `json:"high"`
-}
+func (o Outcomes) seen(row int) byte { return (o[row] - '0') &^ isRight }
 
-// NewPart uses Wilson's interval. right need not be whole, if it is a mean over seeds.
-func NewPart(right float64, rows int) Part {
-	if rows == 0 {
-		return Part{}
-	}
-	const z = 1.959964
-	n := float64(rows)
-	centre := (right + z*z/2) / (n + z*z)
-	reach := z * math.Sqrt(right*max(n-right, 0)/n+z*z/4) / (n + z*z)
-	return Part{Rows: rows, Accuracy: 100 * right / n, Low: 100 * max(centre-reach, 0), High: 100 * min(centre+reach, 1)}
-}
-
-// Breakdown divides the rows by what training had of them, as SIGMORPHON 2022 did.
-type Breakdown struct {
-	Both    Part `json:"both"`
-	Lemma   Part `json:"lemma_only"`
-	Tags    Part `json:"tags_only"`
-	Neither Part `json:"neither"`
-}
-
-// PartNames heads [Breakdown.Parts].
-var PartNames = []string{"lemma and tags seen", "only lemma seen", "only tags seen", "neither seen"}
-
-// Parts lists them.
-func (b Breakdown) Parts() []Part { return []Part{b.Both, b.Lemma, b.Tags, b.Neither} }
-
-// Break returns the mean of some seeds' outcomes on the same rows.
-func Break(seeds ...Outcomes) (all Part, parts Breakdown) {
-	rows, right := map[byte]int{}, map[byte]float64{}
-	total := 0.0
-	for row := range len(seeds[0]) {
-		seen := (seeds[0][row] - '0') &^ isRight
-		rows[seen]++
-		mean := meanRight(seeds, row)
-		right[seen] += mean
-		total += mean
-	}
-	part := func(seen byte) Part { return NewPart(right[seen], rows[seen]) }
-	return NewPart(total, len(seeds[0])), Breakdown{part(hasSeenLemma | hasSeenTags), part(hasSeenLemma), part(hasSeenTags), part(0)}
-}
-
-func meanRight(seeds []Outcomes, row int) (mean float64) {
-	for _, outcomes := range seeds {
-		mean += outcomes.right(row)
-	}
-	return mean / float64(len(seeds))
-}
-
-// ItemTest returns the two-sided p-value of the difference between two systems, paired by row. Each
-// has the outcomes of one seed or more, on the same rows.
-//
-// It is the permutation test of [PairedTest] on each row's mean over the seeds. Where all differences
-// have one size, as with one seed, that is McNemar's exact test, and is worked out so.
-func ItemTest(a, b []Outcomes) float64 {
-	var differences []float64
-	gains, isUniform := 0, true
-	for row := range len(a[0]) {
-		d := meanRight(b, row) - meanRight(a, row)
-		if math.Abs(d) < 1e-9 {
-			continue
-		}
-		differences = append(differences, d)
-		isUniform = isUniform && math.Abs(math.Abs(d)-math.Abs(differences[0])) < 1e-9
-		if d > 0 {
-			gains++
-		}
-	}
-	n := len(differences)
-	if n == 0 || !isUniform {
-		p, _ := PairedTest(differences)
-		return p
-	}
-	return min(1, 2*distuv.Binomial{N: float64(n), P: 0.5}.CDF(float64(min(gains, n-gains))))
+// Sample returns the outcomes of one set of predictions, as [Gold.Outcomes] takes them, with their lemmas.
+func (g *Gold) Sample(predicted []string, train []dataset.Row) Sample {
+	return Sample{g.Lemmas(), []Outcomes{g.Outcomes(predicted, train)}}
 }

@@ -1,8 +1,10 @@
 package eval
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // Flips is how many random sign flips a test draws, if it cannot try them all.
@@ -49,4 +51,14 @@ func PairedTest(differences []float64) (p float64, exact bool) {
 		return float64(extreme) / float64(trials), true
 	}
 	return float64(extreme+1) / (Flips + 1), false
+}
+
+// Holm adjusts the p-values of several tests, so that each can be held against a level as if it were the only one.
+func Holm(ps []*float64) {
+	ps = slices.SortedStableFunc(slices.Values(ps), func(a, b *float64) int { return cmp.Compare(*a, *b) })
+	highest := 0.0
+	for rank, p := range ps {
+		highest = max(highest, min(*p*float64(len(ps)-rank), 1))
+		*p = highest
+	}
 }

@@ -39,8 +39,8 @@ func (r *Report) detailRows() [][]string {
 			}
 		}
 		p := ""
-		if d.hasP {
-			p = number(d.p)
+		if d.p != nil {
+			p = number(*d.p)
 		}
 		add("all", d.all, p)
 		for i, part := range d.parts.Parts() {
@@ -65,7 +65,8 @@ func (r *Report) scoreRows() [][]string {
 	written := map[[4]string]bool{} // Sections can overlap.
 	for _, s := range r.sections() {
 		size := grid.SizeName(s.size)
-		for _, sys := range s.systems {
+		tests := r.tests(s)
+		for i, sys := range s.systems {
 			for _, split := range r.splitsOf(sys) {
 				add := func(name string, figure score, datasets int, p string) {
 					status := strings.Replace(figure.mark, unscored, "unscored", 1)
@@ -85,8 +86,8 @@ func (r *Report) scoreRows() [][]string {
 					}
 				}
 				text := ""
-				if p, ok := r.significance(sys, s.datasets, s.size, split); ok {
-					text = number(p)
+				if p := tests[split][i].p; p != nil {
+					text = number(*p)
 				}
 				if len(s.datasets) > 1 || r.Layout == Summary {
 					add("average", r.average(sys, s.datasets, s.size, split), len(s.datasets), text)

@@ -13,39 +13,39 @@ type detail struct {
 	split string
 	all   eval.Part
 	parts eval.Breakdown
-	p     float64
-	hasP  bool
+	test
 }
 
-// details leaves out what is not done, and results from before format 3.
+// details leaves out what is not done, and results that do not record their rows.
 func (r *Report) details() (details []detail) {
+	bySplit := map[string][]test{}
 	for k := range r.eachKey {
 		for _, split := range r.Splits {
-			seeds := r.outcomes(k, split)
-			if seeds == nil {
+			sample, found := r.sample(k, split)
+			if !found {
 				continue
 			}
-			d := detail{key: k, split: split}
-			d.all, d.parts = eval.Break(seeds...)
-			d.p, d.hasP = r.significance(system{name: k.variant}, []string{k.dataset}, k.size, split)
-			details = append(details, d)
+			made := r.test(system{name: k.variant}, []string{k.dataset}, k.size, split)
+			details = append(details, detail{k, split, sample.All(), sample.Break(), made})
+			bySplit[split] = append(bySplit[split], made)
 		}
 	}
+	adjust(bySplit)
 	return details
 }
 
 // detailTables has one for each split.
 func (r *Report) detailTables() (tables []table) {
 	details := r.details()
-	hasP := slices.ContainsFunc(details, func(d detail) bool { return d.hasP })
+	hasP := slices.ContainsFunc(details, func(d detail) bool { return d.test != test{} })
 	for _, split := range r.Splits {
 		t := table{
-			Caption: fmt.Sprintf("%s: %s accuracy (%%), with its 95%% interval, and by what training had of each row. Their numbers are in brackets.", r.plan.Title, split),
+			Caption: fmt.Sprintf("%s: %s accuracy (%%), with its 95%% interval over lemmas and any seeds, and by what training had of each row. Their numbers are in brackets.", r.plan.Title, split),
 			Corner:  "dataset, variant",
 			Groups:  []group{{"", []string{"accuracy", "interval"}}},
 		}
 		if hasP {
-			t.Caption += " p is from a paired test over the rows, against " + r.Baseline + "."
+			t.Caption += " p is against " + r.Baseline + ", and allows for lemmas, seeds and the number of comparisons."
 			t.Groups[0].Splits = append(t.Groups[0].Splits, "p")
 		}
 		t.Groups[0].Splits = append(t.Groups[0].Splits, eval.PartNames...)
@@ -64,7 +64,7 @@ func (r *Report) detailTables() (tables []table) {
 func (d detail) cells(withP bool) []cell {
 	cells := []cell{{Text: fmt.Sprintf("%.2f", d.all.Accuracy)}, {Text: fmt.Sprintf("%.1f to %.1f", d.all.Low, d.all.High)}}
 	if withP {
-		cells = append(cells, pCell(d.p, d.hasP))
+		cells = append(cells, d.cell())
 	}
 	for _, part := range d.parts.Parts() {
 		text := unscored

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/flexion/flexion/internal/record"
-	"github.com/flexion/flexion/pipeline/eval"
 	"github.com/flexion/flexion/pipeline/grid"
 )
 
@@ -30,7 +29,7 @@ type Layout int
 const (
 	ByDataset Layout = iota // a row for each, then the averages and their p-values
 	Summary                 // averages only, with variants named ROW/COLUMN laid out so
-	Details                 // for each dataset: intervals, tests over items, and seen and unseen lemmas and tags
+	Details                 // for each dataset: intervals, tests over lemmas and seeds, and seen and unseen lemmas and tags
 	Trials                  // the dev scores of each sweep
 )
 
@@ -211,43 +210,6 @@ func averageOf(scores []score) (average score) {
 		}
 	}
 	return average
-}
-
-// outcomes returns those of each seed, or nil unless all have them for the same number of rows.
-func (r *Report) outcomes(k key, split string) (seeds []eval.Outcomes) {
-	for _, run := range r.runs[k] {
-		own := run.Outcomes[split]
-		if own == "" || seeds != nil && len(own) != len(seeds[0]) {
-			return nil
-		}
-		seeds = append(seeds, own)
-	}
-	return seeds
-}
-
-// significance pairs a variant with the baseline by dataset or, on one dataset, by item. It returns false where it cannot.
-func (r *Report) significance(sys system, datasets []string, size int, split string) (float64, bool) {
-	if sys.published != nil || sys.name == r.Baseline {
-		return 0, false
-	}
-	if len(datasets) == 1 {
-		a, b := r.outcomes(key{datasets[0], sys.name, size}, split), r.outcomes(key{datasets[0], r.Baseline, size}, split)
-		if a == nil || b == nil || len(a[0]) != len(b[0]) || r.Distance {
-			return 0, false
-		}
-		return eval.ItemTest(a, b), true
-	}
-	var differences []float64
-	for _, dataset := range datasets {
-		a := r.score(sys, dataset, size, split)
-		b := r.score(system{name: r.Baseline}, dataset, size, split)
-		if a.mark+b.mark != "" {
-			return 0, false
-		}
-		differences = append(differences, a.mean()-b.mean())
-	}
-	p, _ := eval.PairedTest(differences)
-	return p, true
 }
 
 func (r *Report) metric() string {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,6 +34,8 @@ func madeUp(t *testing.T, p grid.Plan, accuracy [][][]float64) grid.Folder {
 				result := record.Result{Format: saved.Format}
 				result.Dev = &eval.Scores{Accuracy: 100 - a}
 				result.Test = &eval.Scores{Accuracy: a, EditDistance: 1 - a/100}
+				result.Outcomes = map[string]eval.Outcomes{"test": eval.Outcomes(strings.Repeat("1", int(a)) + strings.Repeat("0", 100-int(a)))}
+				result.Lemmas = map[string]eval.Lemmas{"test": rand.New(rand.NewPCG(1, 1)).Perm(100)}
 				testenv.Must(t, files.Write(folder.Path(r, record.ResultName), files.JSON(result)))
 			}
 		}
@@ -113,4 +116,13 @@ func TestAResultOfOtherSettingsIsNotShown(t *testing.T) {
 	plan.Runs[0].Identity = config.Identity{"--epochs": "2"}
 	testenv.Must(t, folder.Save(plan))
 	expect(t, folder, Options{Splits: []string{"test"}}, "a|failed")
+}
+
+func TestOneDatasetNeedsSeedsAndSeveralComparisonsAreAllowedFor(t *testing.T) {
+	plan := grid.Plan{Datasets: []string{"a"}, Variants: []string{"old", "new", "alone"}, Baseline: "old"}
+	expect(t, madeUp(t, plan, [][][]float64{{{50, 52, 51}, {90, 91, 92}, {90}}}), Options{Splits: []string{"test"}}, "p against old||&lt;0.001|one seed")
+
+	plan.Datasets = []string{"a", "b", "c"}
+	better := [][]float64{{50}, {60}, {70}}
+	expect(t, madeUp(t, plan, [][][]float64{better, better, better}), Options{Splits: []string{"test"}}, "p against old||0.500|0.500")
 }

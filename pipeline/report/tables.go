@@ -131,9 +131,9 @@ func (r *Report) caption(s section, t table, marks map[string]string) string {
 		}
 	}
 	if last := t.Rows[len(t.Rows)-1]; last.Test && len(s.datasets) == 1 {
-		text += ". p is from a paired test over items"
+		text += ". p allows for lemmas, seeds and the number of comparisons, and needs two seeds or more"
 	} else if last.Test {
-		text += ". p is from a paired test over datasets"
+		text += ". p is from a paired test over datasets, and allows for the number of comparisons"
 	}
 	return text + "."
 }
@@ -155,25 +155,16 @@ func (r *Report) byDataset(s section) table {
 		return t
 	}
 	last := row{Name: "p against " + r.Baseline, Test: true}
+	tests := r.tests(s)
 	for i, g := range t.Groups {
 		for _, split := range g.Splits {
-			last.Cells = append(last.Cells, pCell(r.significance(s.systems[i], s.datasets, s.size, split)))
+			last.Cells = append(last.Cells, tests[split][i].cell())
 		}
 	}
 	if slices.ContainsFunc(last.Cells, func(c cell) bool { return c.Text != "" }) {
 		t.Rows = append(t.Rows, last)
 	}
 	return t
-}
-
-func pCell(p float64, known bool) cell {
-	switch {
-	case !known:
-		return cell{}
-	case p < 0.001:
-		return cell{Text: "<0.001"}
-	}
-	return cell{Text: fmt.Sprintf("%.3f", p)}
 }
 
 func cellOf(s score, format string) cell {

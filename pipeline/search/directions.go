@@ -119,8 +119,7 @@ func Pooled(ctx context.Context, directions []Direction, limits []int, o Options
 				targets = append(targets, c.Target)
 			}
 		}
-		const least = 1e-30 // so that outputs that one direction rules out can still be ranked
-		for i, score := range direction.force(ctx, targets, least) {
+		for i, score := range direction.force(ctx, targets) {
 			missing[i].scores[d] = score
 		}
 	}

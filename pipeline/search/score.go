@@ -19,7 +19,7 @@ type Target struct {
 func Score(ctx context.Context, directions []Direction, targets []Target) []float64 {
 	scores := make([]float64, len(targets))
 	for _, d := range directions {
-		found := d.force(ctx, targets, 0)
+		found := d.force(ctx, targets)
 		if d.Editor != nil {
 			d.improve(ctx, targets, found)
 		}
@@ -30,9 +30,9 @@ func Score(ctx context.Context, directions []Direction, targets []Target) []floa
 	return scores
 }
 
-// force returns the log probability of one way to write each target, in which no step counts as
-// less likely than least.
-func (d Direction) force(ctx context.Context, targets []Target, least float64) []float64 {
+// force returns the log probability of one way to write each target.
+func (d Direction) force(ctx context.Context, targets []Target) []float64 {
+	const least = 1e-30 // for a step, so that outputs which a model rules out can still be ranked
 	if len(targets) == 0 {
 		return nil
 	}

@@ -68,10 +68,17 @@ func (p *parser) list(depth int) ([]Node, error) {
 	return nodes, nil
 }
 
+// qualifier is a bracket that begins a tag's name, as in (non)NOM.
+var qualifier = regexp.MustCompile(`^\s*\([^;,|()]+\)[^;,|()\s]`)
+
 // node reads a tag with its brackets, or else with the separator that follows it.
 func (p *parser) node(depth int) (node Node, err error) {
-	end := strings.IndexAny(p.rest, p.stops)
-	if end < 0 {
+	start := 0
+	if strings.HasPrefix(strings.TrimSpace(p.rest), "(") {
+		start = len(qualifier.FindString(p.rest))
+	}
+	end := start + strings.IndexAny(p.rest[start:], p.stops)
+	if end < start {
 		end = len(p.rest)
 	}
 	node.Name = strings.TrimSpace(p.rest[:end])
@@ -100,7 +107,7 @@ func (p *parser) take(characters string) bool {
 }
 
 // Flatten names each leaf by its path, as ABL(PSS(2)).
-// No tag holds a bracket, so two paths never share a name.
+// No tag ends in a bracket, so two paths never share a name.
 func Flatten(nodes []Node) []string {
 	var paths []string
 	for _, node := range nodes {

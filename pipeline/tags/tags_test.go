@@ -46,3 +46,9 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestABracketCanBeginATag(t *testing.T) {
+	if got := strings.Join(Leaves("ADJ;(non)NOM;PSS((non)SG,2)"), " "); got != "ADJ (non)NOM PSS((non)SG) PSS(2)" {
+		t.Errorf("got %s", got)
+	}
+}

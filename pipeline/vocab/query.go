@@ -98,7 +98,7 @@ func (v *Vocabulary) Examples(rows []dataset.Row) []Example {
 // the longest form of training beside that. It keeps a poor model from writing on and on.
 func (v *Vocabulary) Limit(q Query) int {
 	stretch := 2
-	if v.Layout.Has(dataset.Phones) { // One character may stand for a whole syllable.
+	if v.Layout.Transcribes() { // One character may stand for a whole syllable.
 		stretch = 4
 	}
 	return stretch*len(q.Source) + v.Longest

@@ -228,7 +228,7 @@ func (v *Vocabulary) numberTags(q *Query, row dataset.Row) {
 	switch {
 	case len(q.UnknownTags) == 0 || v.Format1:
 		q.Footing = Sound
-	case unknownTarget == nil || b.suggestABundle(target) || v.Layout.Has(dataset.Phones):
+	case unknownTarget == nil || b.suggestABundle(target) || v.Layout.Transcribes():
 		q.Footing = Doubtful
 	default:
 		q.Footing = Blind

@@ -167,6 +167,9 @@ func (v *Vocabulary) splitForm(form, input string) []string {
 }
 
 func (v *Vocabulary) splitInput(word string) []string {
+	if v.Layout.ReadsPhones() {
+		return strings.Fields(word)
+	}
 	return v.Phonology.sounds(v.Spelling.splitInput(word))
 }
 

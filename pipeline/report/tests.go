@@ -1,0 +1,99 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/flexion/flexion/pipeline/eval"
+)
+
+// sample returns the outcomes of each seed, unless some lack them or have other rows.
+func (r *Report) sample(k key, split string) (s eval.Sample, found bool) {
+	for _, run := range r.runs[k] {
+		own := run.Outcomes[split]
+		if own == "" || len(own) != len(run.Lemmas[split]) || s.Seeds != nil && len(own) != len(s.Lemmas) {
+			return s, false
+		}
+		s.Lemmas = run.Lemmas[split]
+		s.Seeds = append(s.Seeds, own)
+	}
+	return s, s.Seeds != nil
+}
+
+// test is a p-value, or else the reason why there is none. Both are empty where no test applies.
+type test struct {
+	p    *float64
+	mark string
+}
+
+// needsSeeds marks a comparison in which a difference could be the seed's.
+const needsSeeds = "one seed"
+
+// test pairs a variant with the baseline by dataset or, on one dataset, by lemma.
+func (r *Report) test(sys system, datasets []string, size int, split string) test {
+	if sys.published != nil || sys.name == r.Baseline {
+		return test{}
+	}
+	if len(datasets) == 1 {
+		return r.testOnLemmas(key{datasets[0], sys.name, size}, key{datasets[0], r.Baseline, size}, split)
+	}
+	var differences []float64 // Each has its own seeds' luck in it, so one seed will do.
+	for _, dataset := range datasets {
+		a := r.score(sys, dataset, size, split)
+		b := r.score(system{name: r.Baseline}, dataset, size, split)
+		if a.mark+b.mark != "" {
+			return test{}
+		}
+		differences = append(differences, a.mean()-b.mean())
+	}
+	p, _ := eval.PairedTest(differences)
+	return test{p: &p}
+}
+
+func (r *Report) testOnLemmas(first, second key, split string) test {
+	a, hasFirst := r.sample(first, split)
+	b, hasSecond := r.sample(second, split)
+	hasOneSeed := func(k key) bool { return len(r.runs[k]) == 1 && r.runs[k][0].Seeded() }
+	switch {
+	case !hasFirst || !hasSecond || !slices.Equal(a.Lemmas, b.Lemmas) || r.Distance:
+		return test{}
+	case hasOneSeed(first) || hasOneSeed(second):
+		return test{mark: needsSeeds}
+	}
+	return test{p: new(eval.SystemTest(a, b))}
+}
+
+// tests returns one for each of a section's systems, by split.
+func (r *Report) tests(s section) map[string][]test {
+	bySplit := map[string][]test{}
+	for _, split := range r.Splits {
+		for _, sys := range s.systems {
+			bySplit[split] = append(bySplit[split], r.test(sys, s.datasets, s.size, split))
+		}
+	}
+	adjust(bySplit)
+	return bySplit
+}
+
+// adjust allows for there being several tests on each split.
+func adjust(bySplit map[string][]test) {
+	for _, tests := range bySplit {
+		var ps []*float64
+		for _, t := range tests {
+			if t.p != nil {
+				ps = append(ps, t.p)
+			}
+		}
+		eval.Holm(ps)
+	}
+}
+
+func (t test) cell() cell {
+	switch {
+	case t.p == nil:
+		return cell{Text: t.mark}
+	case *t.p < 0.001:
+		return cell{Text: "<0.001"}
+	}
+	return cell{Text: fmt.Sprintf("%.3f", *t.p)}
+}
