@@ -1,12 +1,14 @@
 package flexion
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/flexion/flexion/internal/fault"
-	"github.com/flexion/flexion/internal/fill"
-	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/internal/guess"
+	"github.com/flexion/flexion/internal/model"
+	"github.com/flexion/flexion/internal/project"
+	"github.com/flexion/flexion/pipeline/importer"
+	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
@@ -18,8 +20,8 @@ type FillOptions struct {
 	Threads    int  // on the CPU; 0 for the cores available
 	LemmasOnly bool // Guess from a word's lemma alone, and not from its other forms.
 
-	// Save is a folder that keeps the model, with the table's words and the guesses. If it has those
-	// already, training starts from that model and is short, and guesses that change are marked.
+	// Save is a folder that keeps the project: the model, the words and the guesses. If it has one already,
+	// the table is merged into it, training starts from its model and is short, and guesses that change are marked.
 	Save string
 	// Model, if set, guesses at once, and nothing is trained. It must have been saved by a fill, or
 	// trained with Config.Evidence.
@@ -44,11 +46,11 @@ type FillOptions struct {
 
 // Place is a cell of a table.
 type Place struct {
-	Row, Column int    // from 0
+	Row, Column int    // from 0; -1 for a cell that the file has no place for
 	Line        int    // in the file, from 1
 	Lemma       string // empty if the word has no citation form
 	Tags        string
-	word        int
+	in          lexicon.Place // the project
 }
 
 // Guess is the form guessed for a gap.
@@ -85,108 +87,54 @@ type Filled struct {
 	Accuracy float64
 	// RuleAccuracy is the rule baseline's on the attested cells, by cross-validation.
 	RuleAccuracy float64
+	// Changes are those that the table made to the project in FillOptions.Save, if there was one before.
+	Changes Changes
+
+	sheet *sheet.Sheet // that holds Cells
+}
+
+// Changes lists by their names the words that a merge has added, changed and removed.
+type Changes struct {
+	Added, Changed, Removed []string
+	// Conflicts describes the places that the table and the project have changed in different ways. The
+	// project keeps its own, until the user chooses in the workbench.
+	Conflicts []string
 }
 
 // Fill guesses the gaps of a paradigm table or a list, given as its cells with its header. It
 // leaves those cells as they are.
 func Fill(ctx context.Context, cells [][]string, options FillOptions) (*Filled, error) {
-	filled, err := fillSheet(ctx, sheet.Of("cells", cells), options, "")
+	source, err := importer.ReadSheet(sheet.Of("cells", cells), lexicon.ReadOptions(options.Read))
+	if err != nil {
+		return nil, public(err)
+	}
+	const private = 0o600
+	filled, err := fillIntake(ctx, project.Of(options.Save, source, private), options, "")
 	return filled, public(err)
 }
 
-// fillSheet keeps checkpoints in the folder work, unless that is empty.
-func fillSheet(ctx context.Context, s *sheet.Sheet, o FillOptions, work string) (*Filled, error) {
-	if o.Accept < 0 || o.Accept > 1 {
-		return nil, fault.Setting.Errorf("%v must be from 0 to 1", fault.Option("accept"))
+func (o FillOptions) check() error {
+	switch {
+	case o.Accept < 0 || o.Accept > 1:
+		return fault.Setting.Errorf("%v must be from 0 to 1", fault.Option("accept"))
+	case o.Folds > guess.MostFolds || min(o.Folds, o.Seed, o.Threads) < 0:
+		return fault.Setting.Errorf("%v must be from 1 to %d, and %v and %v cannot be negative",
+			fault.Option("folds"), guess.MostFolds, fault.Option("seed"), fault.Option("threads"))
+	case o.Model != nil && o.Model.inner.Evidence == nil:
+		return model.ErrNoWords
 	}
-	reading, err := o.Read.internal()
-	if err != nil {
-		return nil, err
-	}
-	table, err := dataset.ReadParadigms(s, reading)
-	if err != nil {
-		return nil, err
-	}
-	notifier(o.Note).tell(table.Notes...)
-	notifier(o.Note).tell(dataset.BadNotes(s.Name, table.Bad)...)
-	saved, err := fill.OpenFolder(o.Save)
-	if err != nil {
-		return nil, err
-	}
-	defer saved.Close()
-	if saved.HasEdits() {
-		return nil, fault.Occupied.At(fault.In(o.Save), "holds edits from the workbench, which this would lose; choose another %v", fault.Option("save"))
-	}
-	result, err := o.run(ctx, table, saved, work)
-	if err != nil {
-		return nil, err
-	}
-
-	filled := newFilled(table, result)
-	for _, g := range filled.Guesses {
-		text := dataset.Mark(g.Form, g.Confidence, g.Was != "")
-		if o.Accept > 0 && g.Confidence >= o.Accept {
-			text = sheet.Inert(g.Form)
-		}
-		s.Set(g.Row, g.Column, text, g.Confidence)
-	}
-	filled.Cells = s.Cells()
-	return filled, nil
+	return nil
 }
 
-// run guesses with the given model, or else trains one and keeps it in the folder, if there is one.
-func (o FillOptions) run(ctx context.Context, table *dataset.Paradigms, saved *fill.Folder, work string) (result *fill.Result, err error) {
-	options := fill.Options{
-		Folds:      o.Folds,
-		Seed:       cmp.Or(o.Seed, 1),
-		Threads:    o.Threads,
-		LemmasOnly: o.LemmasOnly,
-		Saved:      saved,
-		Work:       work,
-		Note:       notifier(o.Note).tell,
-		Progress:   o.Progress,
-	}
-	if o.Progress == nil {
-		options.Progress = func(float64) {}
-	}
-	if o.Model == nil {
-		return fill.Run(ctx, table, options)
-	}
-	err = o.Model.whileOpen(func() error {
-		options.Model = o.Model.inner
-		result, err = fill.Run(ctx, table, options)
-		return err
-	})
-	return result, err
-}
-
-func newFilled(table *dataset.Paradigms, result *fill.Result) *Filled {
-	place := func(index int) Place {
-		e := table.Entries[index]
-		return Place{Row: e.SheetRow, Column: e.SheetColumn, Line: e.Line, Lemma: e.Lemma, Tags: e.Tags, word: e.Word}
-	}
-	filled := &Filled{Attested: result.Attested, Accuracy: result.HeldOut, RuleAccuracy: result.Rules}
-	confidence := 0.0
-	for _, g := range result.Guesses {
-		filled.Guesses = append(filled.Guesses, publicGuess(place(g.Entry), g))
-		confidence += g.Candidates[0].Probability
-		filled.Accuracy = 100 * confidence / float64(len(filled.Guesses))
-	}
-	for _, s := range result.Suspects {
-		filled.Suspects = append(filled.Suspects, Suspect{place(s.Entry), table.Entries[s.Entry].Form, s.Expected})
-	}
-	return filled
-}
-
-func publicGuess(place Place, g fill.Guess) Guess {
+func publicGuess(place Place, g guess.Guess) Guess {
 	best := g.Candidates[0]
-	guess := Guess{
+	converted := Guess{
 		Place: place, Form: best.Form, Confidence: best.Probability,
-		From: g.From, FromTags: g.FromTags, LikeLemma: g.LikeLemma, LikeForm: g.LikeForm, Was: g.Was,
+		From: g.From, FromTags: g.FromTags, LikeLemma: g.LikeLemma, LikeForm: g.LikeForm,
 	}
 	const runnersUp = 3
 	for _, c := range g.Candidates[1:min(len(g.Candidates), 1+runnersUp)] {
-		guess.RunnersUp = append(guess.RunnersUp, Candidate(c))
+		converted.RunnersUp = append(converted.RunnersUp, Candidate(c))
 	}
-	return guess
+	return converted
 }

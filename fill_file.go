@@ -1,55 +1,67 @@
 package flexion
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/importer"
+	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
-// FillFile is [Fill] from one file to another, in the format that the latter's name ends in: .xlsx,
-// .csv or .tsv. Every cell that was no gap stays as it was.
+// FillFile is [Fill] from a file or a Paralex package to another file, in the format that the latter's
+// name ends in: .xlsx, .csv or .tsv. Every cell that was no gap stays as it was. With FillOptions.Save,
+// output may be empty.
 //
-// It keeps checkpoints in a hidden folder beside the output. If it is stopped, the same call carries on.
+// It keeps checkpoints in the project, or in a hidden folder beside the output. If it is stopped, the same call carries on.
 func FillFile(ctx context.Context, input, output string, options FillOptions) (*Filled, error) {
-	var filled *Filled
-	work := filepath.Join(filepath.Dir(output), "."+filepath.Base(output)+".unfinished")
-	err := withSheet(input, options.Read, func(s *sheet.Sheet, notes []fault.Note) (err error) {
-		if err := checkFillOutputs(s, output, options); err != nil {
-			return err
-		}
-		notifier(options.Note).tell(notes...)
-		filled, err = fillSheet(ctx, s, options, work)
-		if err != nil {
-			return err
-		}
-		return filled.write(s, output, options)
-	})
+	if output == "" && options.Save == "" {
+		return nil, public(fault.Setting.Errorf("give %v, %v or both", fault.Option("out"), fault.Option("save")))
+	}
+	file := importer.File{Name: input}
+	in, err := project.Take(project.Request{File: file, Options: lexicon.ReadOptions(options.Read), Dir: options.Save})
 	if err != nil {
 		return nil, public(err)
 	}
-	return filled, public(os.RemoveAll(work))
+	defer in.Close()
+	outputs := fillOutputs{FillOptions: options, input: file, source: in.Sources[0], table: output}
+	if err := outputs.check(); err != nil {
+		return nil, public(err)
+	}
+	filled, err := fillIntake(ctx, in, options, filepath.Join(filepath.Dir(output), "."+filepath.Base(output)+".unfinished"))
+	if err == nil {
+		err = outputs.write(filled)
+	}
+	if err != nil {
+		return nil, public(err)
+	}
+	return filled, nil
 }
 
-func (f *Filled) write(s *sheet.Sheet, output string, o FillOptions) error {
+// fillOutputs are the filled table and the list of guesses. Either may be left out.
+type fillOutputs struct {
+	FillOptions
+	input  importer.File
+	source *importer.Imported
+	table  string
+}
+
+func (o fillOutputs) write(f *Filled) error {
 	if toAsk := f.ToAsk(o.Ask); toAsk != nil {
-		s.AddSheet("Ask next", listGuesses(toAsk))
+		f.sheet.AddSheet("Ask next", listGuesses(toAsk))
 	}
-	err := files.Write(output, func(w io.Writer) error {
-		escaped, err := s.Write(w, output)
-		if escaped > 0 {
-			notifier(o.Note).tell(fault.Running.At(fault.In(output), "%d cells now begin with ', so that a spreadsheet takes none for a formula", escaped))
-		}
-		return err
-	})
-	if err != nil || o.List == "" {
+	if err := o.writeSheet(f.sheet, o.table, "out"); err != nil {
 		return err
 	}
 	rows := listGuesses(f.Guesses)
@@ -58,83 +70,92 @@ func (f *Filled) write(s *sheet.Sheet, output string, o FillOptions) error {
 			cells[i] = sheet.Inert(cells[i])
 		}
 	}
-	return files.Write(o.List, func(w io.Writer) error {
-		_, err := sheet.Of(o.List, rows).Write(w, o.List)
-		return err
-	})
+	return o.writeSheet(sheet.Of(o.List, rows), o.List, "list")
 }
 
-// withSheet calls f with all the cells of a file, and the notes from finding them.
-func withSheet(path string, options ReadOptions, f func(*sheet.Sheet, []fault.Note) error) error {
-	file, err := files.Open(path)
+// writeSheet makes a file that is no more readable than the input, and lists it as Flexion's.
+func (o fillOutputs) writeSheet(s *sheet.Sheet, path string, option fault.Option) error {
+	if path == "" {
+		return nil
+	}
+	if err := o.checkOne(path, option); err != nil { // The user may have saved it meanwhile.
+		return err
+	}
+	var content bytes.Buffer
+	escaped, err := s.Write(&content, path)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	return readSheet(path, file, options, f)
+	if escaped > 0 {
+		notifier(o.Note).tell(fault.Running.At(fault.In(path), "%d cells now begin with ', so that a spreadsheet takes none for a formula", escaped))
+	}
+	return files.Ledger(filepath.Dir(path)).WriteFor(filepath.Base(path), content.Bytes(), o.input.Permissions()&0o666|0o600)
 }
 
-func readSheet(name string, content io.Reader, options ReadOptions, f func(*sheet.Sheet, []fault.Note) error) error {
-	reading, err := options.internal()
-	if err != nil {
-		return err
-	}
-	reader, err := dataset.Hints{Options: reading}.Open(name, content)
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	s, err := reader.ReadAll()
-	if err != nil {
-		return err
-	}
-	return f(s, reader.Notes)
-}
-
-// checkFillOutputs refuses before the work starts, and not after it.
-func checkFillOutputs(input *sheet.Sheet, output string, o FillOptions) error {
-	if err := checkFillOutput(input, output, "out", o); err != nil || o.List == "" {
-		return err
-	}
-	if filepath.Clean(o.List) == filepath.Clean(output) || files.Same(o.List, output) {
+// check refuses before the work starts, and not after it.
+func (o fillOutputs) check() error {
+	if o.List != "" && (filepath.Clean(o.List) == filepath.Clean(o.table) || files.Same(o.List, o.table)) {
 		return fault.Setting.Errorf("%v and %v name the same file", fault.Option("list"), fault.Option("out"))
 	}
-	return checkFillOutput(input, o.List, "list", o)
+	return cmp.Or(o.checkOne(o.table, "out"), o.checkOne(o.List, "list"))
 }
 
-func checkFillOutput(input *sheet.Sheet, output string, out fault.Option, o FillOptions) error {
-	place := fault.In(output)
-	existing, err := os.Stat(output)
+func (o fillOutputs) checkOne(path string, out fault.Option) error {
+	place := fault.In(path)
+	existing, err := os.Stat(path)
 	switch exists := err == nil; {
-	case !slices.Contains([]string{".xlsx", ".csv", ".tsv", ".txt", ""}, strings.ToLower(filepath.Ext(output))):
+	case path == "":
+		return nil
+	case !slices.Contains([]string{".xlsx", ".csv", ".tsv", ".txt", ""}, strings.ToLower(filepath.Ext(path))):
 		return fault.Setting.Errorf("%v must end in .xlsx, .csv or .tsv", out)
-	case exists && (files.Same(input.Name, output) || !existing.Mode().IsRegular()):
+	case exists && (files.Same(o.input.Name, path) || !existing.Mode().IsRegular()):
 		return fault.Occupied.At(place, "is the input, or not a plain file; choose another %v", out)
 	case exists && !o.Overwrite:
 		return fault.Occupied.At(place, "exists already; choose another %v, or replace it with %v", out, fault.Option("overwrite"))
-	case exists && existing.Size() > 0 && !wasFilled(output, input, o.Read):
-		return fault.Occupied.At(place, "holds no guesses, so it may not be a table that was filled here; delete it, or choose another %v", out)
+	case exists && existing.Size() > 0 && !o.mayReplace(path):
+		return fault.Occupied.At(place, "is not as a fill wrote it, so it may hold corrections; give it as the input, delete it, or choose another %v", out)
 	}
-	source, err := os.Stat(input.Name)
+	input, err := os.Stat(o.input.Name)
 	if err != nil {
 		return err
 	}
-	return files.CheckWritable(output, source.Size())
+	return files.CheckWritable(path, input.Size())
 }
 
-// wasFilled reports whether a file shows itself to be an output of fill: it has a guess, is a list
-// of guesses, or is the input over again.
-func wasFilled(path string, input *sheet.Sheet, options ReadOptions) (filled bool) {
-	isGuess := func(cell string) bool { return dataset.ReadCell(cell, "", true).Kind == dataset.Guessed }
-	hasGuess := func(cells []string) bool { return slices.ContainsFunc(cells, isGuess) }
-	sameCells := func(a, b []string) bool { return slices.Equal(sheet.Trim(a), sheet.Trim(b)) }
-	if !sheet.IsWorkbook(path) || !sheet.IsWorkbook(input.Name) {
-		options.Sheet = ""
+// mayReplace reports whether replacing a file would lose nothing. Either it is as it was written or, if
+// there is no record of that, it holds only guesses and what the input holds.
+func (o fillOutputs) mayReplace(path string) bool {
+	if ledger, name := files.Ledger(filepath.Dir(path)), filepath.Base(path); ledger.Knows(name) {
+		return ledger.Lists(name)
 	}
-	_ = withSheet(path, options, func(s *sheet.Sheet, _ []fault.Note) error {
-		isList := len(s.Rows) > 0 && sameCells(s.Rows[0].Cells, guessHeader)
-		filled = isList || slices.ContainsFunc(s.Cells(), hasGuess) || slices.EqualFunc(s.Cells(), input.Cells(), sameCells)
-		return nil
-	})
-	return filled
+	file, err := files.Open(path)
+	if err != nil || o.source.Sheet == nil {
+		return false
+	}
+	defer file.Close()
+	reader, err := dataset.Hints{}.Open(path, file)
+	if err != nil {
+		return false
+	}
+	defer reader.Close()
+	earlier, err := reader.ReadAll()
+	if err != nil {
+		return false
+	}
+	isList := len(earlier.Rows) > 0 && slices.Equal(sheet.Trim(earlier.Rows[0].Cells), guessHeader)
+	inInput := typedCells(o.source.Sheet)
+	return isList || !slices.ContainsFunc(slices.Collect(maps.Keys(typedCells(earlier))), func(cell [3]string) bool { return !inInput[cell] })
+}
+
+// typedCells returns the cells that are no gaps or guesses, each with its row's first cell and its column's number.
+func typedCells(s *sheet.Sheet) map[[3]string]bool {
+	typed := map[[3]string]bool{}
+	for _, row := range s.Rows {
+		for column, text := range row.Cells {
+			if dataset.ReadCell(text, "", true).Kind == dataset.Attested {
+				typed[[3]string{row.Cells[0], strconv.Itoa(column), text}] = true
+			}
+		}
+	}
+	return typed
 }

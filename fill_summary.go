@@ -11,13 +11,9 @@ import (
 
 // ToAsk returns up to n guesses to ask a speaker about: those whose answers should help the other gaps most.
 func (f *Filled) ToAsk(n int) (chosen []Guess) {
-	columns := map[string]int{}
 	doubts := make([]lexicon.Doubt, len(f.Guesses))
 	for i, g := range f.Guesses {
-		if _, seen := columns[g.Tags]; !seen {
-			columns[g.Tags] = len(columns)
-		}
-		doubts[i] = lexicon.Doubt{Word: g.word, Column: columns[g.Tags], Confidence: g.Confidence}
+		doubts[i] = lexicon.Doubt{Place: g.in, Confidence: g.Confidence}
 	}
 	for _, i := range lexicon.ToAsk(doubts, n) {
 		chosen = append(chosen, f.Guesses[i])

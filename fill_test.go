@@ -127,8 +127,8 @@ func TestAStoppedFillOfWordsWithoutLemmasResumes(t *testing.T) {
 	book, err := excelize.OpenFile(out)
 	testenv.Must(t, err)
 	asked, _ := book.GetCellValue("Ask next", "C2")
-	left, _ := os.ReadDir(dir)
-	if asked != "sanan" || !strings.Contains(testenv.Read(t, o.List), `sanat (N,PL)`) || len(left) != 2 {
+	left, _ := os.ReadDir(dir) // the two files, and the record of them
+	if asked != "sanan" || !strings.Contains(testenv.Read(t, o.List), `sanat (N,PL)`) || len(left) != 3 {
 		t.Errorf("it asks about %q, and left %v", asked, left)
 	}
 }

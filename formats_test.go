@@ -131,6 +131,28 @@ func TestWorkSavedInFormat3Opens(t *testing.T) {
 	}
 }
 
+// The files in testdata/format4 were saved by the last release of that format, and must never be made again.
+const format4 = "testdata/format4"
+
+func TestFormat4ModelsGiveTheAnswersThatTheyGave(t *testing.T) { checkAnswers(t, format4) }
+
+func TestAFormat4ExperimentAndCheckpointCarryOn(t *testing.T) {
+	dir := copyOf(t, format4)
+	finishedRun(t, dir)
+	cfg, _ := flexion.NewConfig("", "")
+	cfg.Width, cfg.Hidden, cfg.Ensemble, cfg.Epochs, cfg.Precision = 8, 8, 1, 600, "fp32"
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	first := 0
+	_, err := flexion.Train(ctx, flexion.TrainOptions{
+		Config: cfg, Train: format4 + "/nouns.tsv", Out: filepath.Join(dir, "unfinished"),
+		Progress: func(p flexion.Progress) { first = cmp.Or(first, p.Epoch); stop() },
+	})
+	if first != 15 {
+		t.Errorf("carried on in epoch %d: %v", first, err)
+	}
+}
+
 // These are the calls that the first release's guide shows.
 func TestAProgramForTheFirstReleaseStillRuns(t *testing.T) {
 	ctx, nouns, out := t.Context(), format1+"/nouns.tsv", t.TempDir()

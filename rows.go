@@ -1,8 +1,9 @@
 package flexion
 
 import (
-	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/importer"
+	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
 // Row is an example to learn from, or a query. Its text is taken as it stands.
@@ -52,11 +53,7 @@ type ReadOptions struct {
 }
 
 func (o ReadOptions) internal() (dataset.Options, error) {
-	layout, err := dataset.ParseLayout(o.Columns)
-	if err != nil {
-		return dataset.Options{}, fault.Setting.Errorf("%v: %w", fault.Option("columns"), err)
-	}
-	return dataset.Options{Columns: layout, Sheet: o.Sheet, Literal: o.Literal, SkipBad: o.SkipBad, Skip: o.Skip, Forms: o.Forms}, nil
+	return importer.Options(lexicon.ReadOptions(o))
 }
 
 // ReadRows reads a list or a paradigm table, and returns a row for each attested form. note may be nil.

@@ -30,9 +30,8 @@ type Language struct {
 	width       int                 // the most features that a phoneme has
 }
 
-// Format1 follows a built-in language's code, as in hun@1, to name its rules as format 1 had them.
-// Runs that were begun with those carry on with them.
-const Format1 = "@1"
+// FirstRules follows a built-in language's code, as in hun@1, to name the first edition of its rules.
+const FirstRules = "@1"
 
 // Codes lists the ISO 639-3 codes of the built-in languages.
 func Codes() (codes []string) {
@@ -50,7 +49,7 @@ func BuiltIn(name string) bool { return slices.Contains(Codes(), code(name)) }
 
 // Swahili goes by three codes.
 func code(name string) string {
-	name = strings.ToLower(strings.TrimSuffix(name, Format1))
+	name = strings.ToLower(strings.TrimSuffix(name, FirstRules))
 	if name == "swa" || name == "swh" {
 		return "swc"
 	}
@@ -58,8 +57,8 @@ func code(name string) string {
 }
 
 func builtInRules(name string) string {
-	text, err := builtIn.ReadFile("languages/format1/" + code(name) + ".txt")
-	if err != nil || !strings.HasSuffix(name, Format1) {
+	text, err := builtIn.ReadFile("languages/first/" + code(name) + ".txt")
+	if err != nil || !strings.HasSuffix(name, FirstRules) {
 		text, _ = builtIn.ReadFile("languages/" + code(name) + ".txt")
 	}
 	return string(text)

@@ -129,10 +129,6 @@ func (*latticeAlphabet) Key() string { return "alphabet" }
 
 func (a *latticeAlphabet) Learn(data Data) {
 	a.Alphabet = edits.NewAlphabet(slices.Concat(data.Examples, data.Secondary))
-	if data.Vocabulary.Format1 {
-		a.Repeats = false
-		a.Banked = false
-	}
 	if base, ok := data.Base.(*latticeAlphabet); ok {
 		a.Alphabet = base.Extend(a.Alphabet, data.BaseSymbols)
 	}

@@ -1,10 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -15,7 +16,7 @@ import (
 var fillCommand = command{
 	name:    "fill",
 	summary: "Guess the gaps of a paradigm table or a list",
-	usage:   "TABLE --out FILE [flags]",
+	usage:   "SOURCE [--out FILE] [--save DIR] [flags]",
 	examples: `flexion fill verbs.xlsx --out filled.xlsx --save verbs-model
 flexion fill new-verbs.csv --out filled.csv --model verbs-model
 flexion fill nouns.csv --out filled.csv --skip Spanish --list guesses.csv`,
@@ -25,8 +26,8 @@ flexion fill nouns.csv --out filled.csv --skip Spanish --list guesses.csv`,
 func setUpFill(flags *pflag.FlagSet) action {
 	var o flexion.FillOptions
 	out := flags.String("out", "", "the filled table: .xlsx, .csv or .tsv")
-	flags.BoolVar(&o.Overwrite, "overwrite", false, "replace --out and --list, if fill wrote them")
-	flags.StringVar(&o.Save, "save", "", "folder that keeps the model and the words; a rerun starts from it, and marks the guesses that change")
+	flags.BoolVar(&o.Overwrite, "overwrite", false, "replace --out and --list, if they are as fill wrote them")
+	flags.StringVar(&o.Save, "save", "", "folder that keeps the project; a source is merged into it, and the guesses that change are marked")
 	modelPath := flags.String("model", "", "guess at once with a saved model, and train nothing")
 	flags.StringVar(&o.List, "list", "", "also list the guesses in this file, with their runners-up and grounds")
 	accept := flags.Float64("accept", 0, "write guesses of at least this `percent` as plain forms, which then count as attested")
@@ -39,8 +40,8 @@ func setUpFill(flags *pflag.FlagSet) action {
 
 	return func(ctx context.Context, s Streams, args []string) (err error) {
 		switch {
-		case len(args) != 1 || *out == "":
-			return usagef("give one TABLE and --out FILE")
+		case len(args) != 1 || *out+o.Save == "":
+			return usagef("give one SOURCE, and --out FILE or --save DIR")
 		case o.Ask < 0 || flags.Changed("folds") && o.Folds < 1:
 			return usagef("--ask cannot be negative, and --folds must be at least 1")
 		case flags.Changed("accept") && (*accept <= 1 || *accept > 100):
@@ -64,18 +65,11 @@ func runFill(ctx context.Context, s Streams, input, output string, o flexion.Fil
 	ctx, stop := untilSignal(ctx)
 	defer stop()
 	progress := newProgress(s.Err)
-	started := time.Now()
 	o.Note = func(note flexion.Note) {
 		progress.close()
 		s.note(note)
 	}
-	o.Progress = func(share float64) {
-		left := time.Duration(-1)
-		if share > 0 {
-			left = time.Duration(float64(time.Since(started)) * (1 - share) / share)
-		}
-		progress.show(int(1000*share), 1000, "filling", left)
-	}
+	o.Progress = progress.timed("filling")
 	filled, err := flexion.FillFile(ctx, input, output, o)
 	progress.close()
 	if err != nil {
@@ -85,16 +79,18 @@ func runFill(ctx context.Context, s Streams, input, output string, o flexion.Fil
 }
 
 func printFilled(s Streams, filled *flexion.Filled, output string, o flexion.FillOptions) error {
-	var columns, suspects, toAsk [][]string
-	const mostListed = 20
+	var conflicts, columns, suspects, toAsk [][]string
+	for _, conflict := range abridged(filled.Changes.Conflicts) {
+		conflicts = append(conflicts, []string{conflict})
+	}
 	for _, c := range filled.Columns() {
 		columns = append(columns, []string{c.Tags, fmt.Sprint(c.Guesses), fmt.Sprintf("%.0f%%", c.Accuracy)})
 	}
 	for _, c := range filled.Suspects {
-		suspects = append(suspects, []string{fmt.Sprint(c.Row + 1), c.Lemma, c.Tags, c.Form, c.Expected})
+		suspects = append(suspects, []string{rowOf(c.Place), c.Lemma, c.Tags, c.Form, c.Expected})
 	}
 	for _, g := range filled.ToAsk(o.Ask) {
-		toAsk = append(toAsk, []string{fmt.Sprint(g.Row + 1), g.Lemma, g.Tags, g.Form, dataset.Percent(g.Confidence)})
+		toAsk = append(toAsk, []string{rowOf(g.Place), g.Lemma, g.Tags, g.Form, dataset.Percent(g.Confidence)})
 	}
 	summary := [][]string{{"attested forms", fmt.Sprint(filled.Attested)}, {"gaps filled", fmt.Sprint(len(filled.Guesses))}}
 	if changed := slices.DeleteFunc(slices.Clone(filled.Guesses), func(g flexion.Guess) bool { return g.Was == "" }); len(changed) > 0 {
@@ -103,12 +99,14 @@ func printFilled(s Streams, filled *flexion.Filled, output string, o flexion.Fil
 	summary = append(summary,
 		[]string{"cross-validated accuracy", fmt.Sprintf("%.1f%%", filled.Accuracy)},
 		[]string{"the rule baseline's", fmt.Sprintf("%.1f%%", filled.RuleAccuracy)},
-		[]string{"saved in", output},
+		[]string{"saved in", cmp.Or(output, o.Save)},
 	)
 	for _, table := range []struct {
 		header []string
 		rows   [][]string
 	}{
+		{[]string{"merged", "words"}, changeRows(filled.Changes)},
+		{[]string{"to settle in the workbench"}, conflicts},
 		{[]string{"hardest columns", "guesses", "expected right"}, columns[:min(len(columns), mostListed)]},
 		{[]string{"row", "check", "tags", "attested", "expected"}, suspects},
 		{[]string{"row", "ask next", "tags", "guess", "confidence"}, toAsk},
@@ -122,4 +120,30 @@ func printFilled(s Streams, filled *flexion.Filled, output string, o flexion.Fil
 		}
 	}
 	return nil
+}
+
+const mostListed = 20
+
+func abridged(items []string) []string {
+	if len(items) <= mostListed {
+		return items
+	}
+	return append(items[:mostListed:mostListed], fmt.Sprint("and ", len(items)-mostListed, " more"))
+}
+
+func changeRows(c flexion.Changes) (rows [][]string) {
+	for i, words := range [][]string{c.Added, c.Changed, c.Removed} {
+		if words != nil {
+			rows = append(rows, []string{[]string{"added", "changed", "removed"}[i], strings.Join(abridged(words), ", ")})
+		}
+	}
+	return rows
+}
+
+// rowOf is empty for a cell that the file has no place for.
+func rowOf(place flexion.Place) string {
+	if place.Row < 0 {
+		return ""
+	}
+	return fmt.Sprint(place.Row + 1)
 }

@@ -55,9 +55,30 @@ func TestFillNeverReplacesItsInput(t *testing.T) {
 func TestFillRefusesAnOutputBeforeItTrains(t *testing.T) {
 	path := testenv.Write(t, "in.csv", "lemma,sg,pl\nkala,kala,kalat\nsana,sana,\n")
 	mine := testenv.Write(t, "mine.csv", "lemma,sg,pl\ntalo,talo,talot\n")
-	for out, want := range map[string]string{filepath.Join(t.TempDir(), "no", "out.csv"): "no such file", mine: "holds no guesses"} {
+	for out, want := range map[string]string{filepath.Join(t.TempDir(), "no", "out.csv"): "no such file", mine: "is not as a fill wrote it"} {
 		if o := invoke("", "fill --overwrite", path, "--out", out); o.status != 1 || !strings.Contains(o.err, want) || strings.Contains(o.err, "training") {
 			t.Errorf("got %+v", o)
 		}
+	}
+}
+
+func TestFillLosesNoCorrectionAndNoWord(t *testing.T) {
+	t.Parallel()
+	const header = "lemma,informant,sg,pl\n"
+	const rows = "kala,Maija Virta,kala,kalat\nsana,Maija Virta,sana,\ntalo,Eero Laine,talo,talot\nkivi,Eero Laine,kivi,kivit\nmaa,Eero Laine,maa,maat\n"
+	path, dir := testenv.Write(t, "in.csv", header+rows), t.TempDir()
+	out, saved := filepath.Join(dir, "out.csv"), filepath.Join(dir, "saved")
+	succeed(t, "", "fill --folds 1", path, "--out", out, "--save", saved)
+	if strings.Contains(testenv.Read(t, saved, "model.safetensors"), "Virta") {
+		t.Error("the model names a speaker")
+	}
+	corrected := strings.Replace(testenv.Read(t, out), "kivit", "kivet", 1)
+	write(t, out, corrected)
+	if o := invoke("", "fill --overwrite", path, "--out", out); o.status != 1 || testenv.Read(t, out) != corrected {
+		t.Errorf("got %+v", o)
+	}
+	succeed(t, "", "fill", testenv.Write(t, "in.csv", header+"puu,Eero Laine,puu,puut\nkala,Maija Virta,kala,kalat\n"), "--save", saved)
+	if o := succeed(t, "puut\ntalot\n", "analyze --model", saved); o.out != "puu\tpuut\tpl\t1\ntalo\ttalot\tpl\t1\n" {
+		t.Errorf("got %+v", o)
 	}
 }

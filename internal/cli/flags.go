@@ -10,6 +10,8 @@ import (
 
 	"github.com/flexion/flexion"
 	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/importer"
+	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
 // single is the value of a flag that holds one. A second, different one would drop the first.
@@ -85,8 +87,8 @@ func readFlags(flags *pflag.FlagSet, o *flexion.ReadOptions) {
 
 // datasetOptions converts the options for the commands that work on tables without a model.
 func datasetOptions(o flexion.ReadOptions) dataset.Options {
-	layout, _ := dataset.ParseLayout(o.Columns) // The flag has checked it.
-	return dataset.Options{Columns: layout, Sheet: o.Sheet, Literal: o.Literal, SkipBad: o.SkipBad, Skip: o.Skip, Forms: o.Forms}
+	options, _ := importer.Options(lexicon.ReadOptions(o)) // The flags have checked them.
+	return options
 }
 
 func seedFlag(flags *pflag.FlagSet) *uint64 {

@@ -22,8 +22,14 @@ func wordsFlag(flags *pflag.FlagSet) *string {
 	return flags.String("model", "", "a folder that fill --save or serve keeps, or a model trained with --evidence")
 }
 
+func languageTagFlag(flags *pflag.FlagSet, tag *string) {
+	flags.StringVar(tag, "language", "", "the words' language as a BCP 47 `tag`, such as tr, for letter case and for Paralex")
+}
+
 func setUpAnalyze(flags *pflag.FlagSet) action {
 	path := wordsFlag(flags)
+	var options flexion.AnalyzeOptions
+	languageTagFlag(flags, &options.Language)
 	return func(ctx context.Context, s Streams, args []string) error {
 		if *path == "" || len(args) > 1 {
 			return usagef("give --model DIR, and at most one FILE")
@@ -37,7 +43,8 @@ func setUpAnalyze(flags *pflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		return lexicon.AnalyzeStream(ctx, flexion.Stream{In: input, Out: s.Out, Name: name, Note: s.note})
+		options.Progress = newProgress(s.Err).timed("guessing")
+		return lexicon.AnalyzeStreamWith(ctx, flexion.Stream{In: input, Out: s.Out, Name: name, Note: s.note}, options)
 	}
 }
 
@@ -47,7 +54,7 @@ var exportCommand = command{
 	usage:   "--model DIR --format FORMAT --out PATH [flags]",
 	examples: `flexion export --model verbs-model --format html --out verbs.html
 flexion export --model verbs-model --format hunspell --out es_verbs
-flexion export --model verbs-model --format unimorph --out verbs.tsv --min-confidence 100`,
+flexion export --model verbs-model --format unimorph --out verbs.tsv`,
 	setUp: setUpExport,
 }
 
@@ -56,13 +63,20 @@ func setUpExport(flags *pflag.FlagSet) action {
 	format := flags.String("format", "", strings.Join(flexion.ExportFormats(), ", "))
 	_ = flags.SetAnnotation("format", valuesKey, flexion.ExportFormats())
 	out := flags.String("out", "", "the file to write; for paralex a folder, and for hunspell the start of two files' names")
-	percent := flags.Float64("min-confidence", 100*flexion.DefaultMinConfidence, "leave out the guesses below this `percent`; 100 leaves out all")
+	percent := flags.Float64("min-confidence", 0, "leave out the guesses below this `percent`; 100 leaves out all (default 90, and 100 for unimorph)")
+	var options flexion.ExportOptions
+	flags.StringSliceVar(&options.Details, "details", nil, "the `names` of the columns, beyond the gloss, that html and paralex may publish")
+	languageTagFlag(flags, &options.Language)
 
 	return func(ctx context.Context, s Streams, args []string) error {
-		options := flexion.ExportOptions{Format: *format, MinConfidence: *percent / 100, Note: s.note}
+		options.Format = *format
+		options.MinConfidence = *percent / 100
+		options.Note = s.note
+		options.Progress = newProgress(s.Err).timed("guessing")
 		switch {
 		case len(args) > 0 || *path == "" || *out == "":
 			return usagef("give --model DIR, --format FORMAT and --out PATH")
+		case !flags.Changed("min-confidence"):
 		case *percent == 0:
 			options.MinConfidence = -1
 		case !(1 <= *percent && *percent <= 100):

@@ -37,6 +37,20 @@ func (p *progress) update(state flexion.Progress) {
 	p.show(state.Epoch, state.Epochs, text, state.Left)
 }
 
+// timed returns a function that shows the share of some work that is done, and the time that is left.
+func (p *progress) timed(text string) func(share float64) {
+	started := time.Now()
+	return func(share float64) {
+		left := time.Duration(-1)
+		if share > 0 {
+			left = time.Duration(float64(time.Since(started)) * (1 - share) / share)
+		} else {
+			started = time.Now()
+		}
+		p.show(int(1000*share), 1000, text, left)
+	}
+}
+
 // show takes a negative time for one that is not known yet.
 func (p *progress) show(done, total int, text string, left time.Duration) {
 	if left >= 0 {

@@ -9,13 +9,17 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/pflag"
 
 	"github.com/flexion/flexion"
-	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/server"
+	"github.com/flexion/flexion/internal/workbench"
+	"github.com/flexion/flexion/pipeline/importer"
+	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
 var serveCommand = command{
@@ -129,47 +133,33 @@ func (f serveFlags) options(s Streams, args []string) (o server.Options, err err
 		return f.tableOptions(s, args[0])
 	case f.model != "":
 		o.Home = filepath.Dir(filepath.Clean(f.model))
-		o.Workbench, err = flexion.OpenWorkbench(f.model)
+		o.Workbench, err = workbench.Open(workbench.Options{Dir: f.model})
 	}
 	return o, err
 }
 
-// tableOptions carries on with a table that has been opened before, and lets the page show a new one first.
+// tableOptions carries on with a table that is as it was, and lets the page show a new or a changed one first.
 func (f serveFlags) tableOptions(s Streams, path string) (o server.Options, err error) {
-	table := &server.Upload{Name: path, Read: f.read}
-	table.Content, err = readAtMost(path, server.MaxUpload)
+	o.Home = filepath.Dir(filepath.Clean(path))
+	request := project.Request{File: importer.File{Name: path}, Options: lexicon.ReadOptions(f.read), Dir: f.model}
+	if f.model == "" {
+		request.Home = o.Home
+	}
+	in, err := project.Take(request)
 	if err != nil {
 		return o, err
 	}
-	draft, err := table.Draft()
+	defer in.Close()
+	merges, err := in.Preview()
 	if err != nil {
 		return o, err
 	}
-	o.Home = filepath.Dir(path)
-	o.Folder = f.model
-	folder := f.model
-	if folder == "" {
-		folder = server.FolderFor(o.Home, filepath.Base(path), draft)
-	}
-	s.say("Edits are kept in %s, and %s is never changed.", folder, path)
-	if !draft.IsKeptIn(folder) {
-		o.Table = table
+	s.say("Edits are kept in %s, and %s is never changed.", in.Dir, path)
+	if slices.ContainsFunc(merges, func(m lexicon.Merge) bool { return m.IsNew }) {
+		o.Table = &request
 		return o, nil
 	}
-	o.Folder = folder
-	o.Workbench, err = draft.Open(folder)
+	o.Folder = in.Dir
+	o.Workbench, err = workbench.Open(workbench.Options{Dir: in.Dir, Intake: in})
 	return o, err
-}
-
-func readAtMost(path string, limit int64) ([]byte, error) {
-	file, err := files.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(content)) > limit {
-		return nil, fmt.Errorf("%s: is larger than the limit of %d MB", path, limit>>20)
-	}
-	return content, err
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/testenv"
 )
 
@@ -42,10 +43,16 @@ func post(address, path string, request any) error {
 	}
 	defer func() { _ = response.Body.Close() }()
 	answer, err := io.ReadAll(response.Body)
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode != http.StatusOK || strings.Contains(string(answer), `"reason"`) {
 		return fmt.Errorf("%s: %s", response.Status, answer)
 	}
 	return err
+}
+
+func projectID(t *testing.T, dir string) string {
+	p, err := project.Read(dir)
+	testenv.Must(t, err)
+	return p.ID
 }
 
 // format2Folder returns a copy of a folder that fill saved, which has a model.
@@ -60,14 +67,14 @@ func TestTwentyKillsLoseNoEditThatWasAcknowledged(t *testing.T) {
 	dir := format2Folder(t)
 	rng := rand.New(rand.NewPCG(1, 1))
 	const firstWords = 9
-	acknowledged := 0
+	acknowledged, id := 0, projectID(t, dir)
 	for range 20 {
 		process, address := startServer(t, "--model", dir)
 		killed := make(chan struct{})
 		for first := true; ; first = false {
 			word, lemma := firstWords+acknowledged, fmt.Sprint("w", acknowledged)
 			edits := []flexion.Edit{{Word: word, Column: flexion.Heading, Text: lemma}, {Word: word, Column: 1, Text: lemma + "lar"}}
-			if err := post(address, "workbench/edits", map[string]any{"folder": dir, "edits": edits}); err != nil && first {
+			if err := post(address, "workbench/edits", map[string]any{"project": id, "edits": edits}); err != nil && first {
 				t.Fatal(err)
 			} else if err != nil {
 				break
@@ -80,16 +87,14 @@ func TestTwentyKillsLoseNoEditThatWasAcknowledged(t *testing.T) {
 		<-killed
 		_ = process.Wait()
 	}
+	succeed(t, "", "fill --folds 1 --save", dir, filepath.Join(testenv.Root(), "testdata/format2/nouns.tsv"))
 	out := filepath.Join(t.TempDir(), "out.tsv")
-	succeed(t, "", "export --format unimorph --min-confidence 100 --model", dir, "--out", out)
+	succeed(t, "", "export --format unimorph --model", dir, "--out", out)
 	list := testenv.Read(t, out)
 	for i := range acknowledged {
 		if !strings.Contains(list, fmt.Sprintf("w%d\tw%[1]dlar\tN;PL\n", i)) {
 			t.Fatalf("edit %d of %d was lost", i, acknowledged)
 		}
-	}
-	if o := invoke("", "fill --out", out+".tsv", "--save", dir, filepath.Join(testenv.Root(), "testdata/format2/nouns.tsv")); !strings.Contains(o.err, "holds edits") {
-		t.Errorf("fill would have lost the edits: %+v", o)
 	}
 }
 
@@ -136,16 +141,16 @@ func TestAFolderOfFormat2IsAnalysedExportedAndFilledAgain(t *testing.T) {
 	}
 }
 
-func TestServeCarriesOnWithATableAndLeavesAChangedOnesEditsAlone(t *testing.T) {
+func TestServeCarriesOnWithATableAndLeavesItAloneForAnotherOfThatName(t *testing.T) {
 	table := testenv.Write(t, "verbs.tsv", "lemma\tV;PST\tV;PRS\ncry\tcried\t\n")
 	folder := strings.TrimSuffix(table, ".tsv") + ".flexion"
-	edit := map[string]any{"folder": folder, "edits": []flexion.Edit{{Column: 1, Text: "-"}}}
 	for i, starts := range []bool{true, false, true} {
 		process, address := startServer(t, table)
 		if starts {
 			err := post(address, "workbench/start", nil)
 			testenv.Must(t, err)
 		}
+		edit := map[string]any{"project": projectID(t, folder), "edits": []flexion.Edit{{Column: 1, Text: "-"}}}
 		if err := post(address, "workbench/edits", edit); (err != nil) != (i == 2) {
 			t.Errorf("server %d: %v", i, err)
 		}

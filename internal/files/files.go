@@ -103,8 +103,8 @@ func failed(path string, err error) error {
 }
 
 // begin writes a content beside its path. The caller cleans the result up.
-func begin(path string, content Content) (*renameio.PendingFile, error) {
-	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
+func begin(path string, content Content, permissions os.FileMode) (*renameio.PendingFile, error) {
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(permissions))
 	if err != nil {
 		return nil, failed(path, err)
 	}
@@ -120,8 +120,11 @@ func begin(path string, content Content) (*renameio.PendingFile, error) {
 }
 
 // Write replaces the file at path, or leaves it as it was.
-func Write(path string, content Content) error {
-	pending, err := begin(path, content)
+func Write(path string, content Content) error { return WriteFor(path, content, 0o666) }
+
+// WriteFor is Write for a file that is to have no more than some permissions.
+func WriteFor(path string, content Content, permissions os.FileMode) error {
+	pending, err := begin(path, content, permissions)
 	if err != nil {
 		return err
 	}
@@ -134,7 +137,7 @@ func CheckWritable(path string, size int64) error {
 	pending, err := begin(path, func(w io.Writer) error {
 		_, err := w.Write(make([]byte, size))
 		return err
-	})
+	}, 0o600)
 	if err != nil {
 		return err
 	}
@@ -159,7 +162,7 @@ func WriteNew(dir string, contents map[string]Content) (err error) {
 		}
 	}()
 	for _, name := range names {
-		pending, err := begin(filepath.Join(dir, name), contents[name])
+		pending, err := begin(filepath.Join(dir, name), contents[name], 0o666)
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ const ledgerName = ".written"
 
 func (l Ledger) path(name string) string { return filepath.Join(string(l), name) }
 
-// Exists is false of a folder that Flexion has not written in since format 1.
+// Exists reports whether the folder has the list.
 func (l Ledger) Exists() bool { return Exists(l.path(ledgerName)) }
 
 func (l Ledger) entries() []string {
@@ -39,7 +39,7 @@ func (l Ledger) Lists(name string) bool {
 func (l Ledger) Announce(hashes map[string]string) error {
 	var entries []string
 	for _, line := range l.entries() {
-		if _, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "  "); l.holds(name, line) {
+		if _, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "  "); Exists(l.path(name)) && (hashes[name] == "" || l.holds(name, line)) {
 			entries = append(entries, line)
 		}
 	}
@@ -56,11 +56,14 @@ func (l Ledger) holds(name, line string) bool {
 }
 
 // Write lists a file and writes it.
-func (l Ledger) Write(name string, content []byte) error {
+func (l Ledger) Write(name string, content []byte) error { return l.WriteFor(name, content, 0o666) }
+
+// WriteFor is Write for a file that is to have no more than some permissions.
+func (l Ledger) WriteFor(name string, content []byte, permissions os.FileMode) error {
 	if err := l.Announce(map[string]string{name: fmt.Sprintf("%x", sha256.Sum256(content))}); err != nil {
 		return err
 	}
-	return Write(l.path(name), Bytes(content))
+	return WriteFor(l.path(name), Bytes(content), permissions)
 }
 
 // Adopt lists a file as it is now.
@@ -70,4 +73,9 @@ func (l Ledger) Adopt(name string) error {
 		return err
 	}
 	return l.Announce(map[string]string{name: hash})
+}
+
+// Knows reports whether Flexion has written a file of that name there, whatever it holds now.
+func (l Ledger) Knows(name string) bool {
+	return slices.ContainsFunc(l.entries(), func(line string) bool { return strings.HasSuffix(line, "  "+name+"\n") })
 }

@@ -5,7 +5,6 @@ package inputs
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/internal/fault"
@@ -51,27 +50,18 @@ type Inputs struct {
 	Paths        []string // of all the files that were read
 	Fingerprints config.Identity
 
-	format1 bool
 	repeats map[int]bool // by the number of rows that are drawn
 }
 
-// Read reads the data for a config. With format1, it reads as that format did, for a run begun then.
-func Read(sources dataset.Sources, cfg config.Config, base *Base, format1 bool) (*Inputs, error) {
+// Read reads the data for a config.
+func Read(sources dataset.Sources, cfg config.Config, base *Base) (*Inputs, error) {
 	if sources.Words != "" && cfg.Aux == "" {
 		return nil, fault.Setting.Errorf("%v does not apply without %v", fault.Option("aux-words"), fault.Option("aux"))
 	}
 	in := &Inputs{Base: base, Paths: append(sources.Paths(), cfg.Lang), Fingerprints: sources.Fingerprints()}
-	in.format1 = format1
 	in.repeats = map[int]bool{}
-	lang := cfg.Lang
-	if format1 {
-		sources.Literal = true
-		if g2p.BuiltIn(lang) {
-			lang = strings.TrimSuffix(lang, g2p.Format1) + g2p.Format1
-		}
-	}
 	var err error
-	sources.Language, err = loadLanguage(lang, base)
+	sources.Language, err = loadLanguage(cfg.Lang, base)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +102,7 @@ func (in *Inputs) Size(cfg config.Config) config.Size {
 	if cfg.Rows > 0 {
 		size.Rows = min(size.Rows, cfg.Rows*max(len(in.Languages), 1))
 	}
-	size.Repeats = !in.format1 && !cfg.Evidence && in.mostRepeat(size.Rows)
+	size.Repeats = !cfg.Evidence && in.mostRepeat(size.Rows)
 	size.Words = 2 * size.Rows
 	if in.Words != nil {
 		size.Words = len(in.Words.Forms)
@@ -138,4 +128,19 @@ func (in *Inputs) Identity(cfg config.Config) config.Identity {
 	identity := cfg.Fit(in.Size(cfg)).Identity()
 	maps.Copy(identity, in.Fingerprints)
 	return identity
+}
+
+// Request identifies what was asked for, so it stays the same when a release changes an automatic setting.
+func (in *Inputs) Request(cfg config.Config) config.Identity {
+	request := cfg.Identity()
+	maps.Copy(request, in.Fingerprints)
+	return request.WithoutTest()
+}
+
+// DrawRows leaves the training table as many rows as a config asks for.
+func (in *Inputs) DrawRows(cfg config.Config) error {
+	if cfg.Rows == 0 {
+		return nil
+	}
+	return in.Train.DrawRows(cfg.Rows, dataset.DefaultSeed)
 }

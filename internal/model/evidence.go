@@ -2,6 +2,9 @@ package model
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 
@@ -20,8 +23,25 @@ const evidenceKey = "evidence"
 type Evidence struct {
 	Words []evidence.Word `json:"words"`
 	Trust evidence.Trust  `json:"trust"`
+	// ID tells its guesses from another model's.
+	ID string `json:"id"`
+	// FreshForms counts those of the last training that began with new weights.
+	FreshForms int              `json:"fresh_forms"`
+	Earlier    evidence.Folding `json:"earlier,omitempty"`
 
 	Lexicon *evidence.Lexicon `json:"-"`
+}
+
+// newEvidence takes the model that training starts from, or nil.
+func (m *Model) newEvidence(rows []dataset.Row, base *Model) *Evidence {
+	words := evidence.Group(rows)
+	e := &Evidence{Words: words, Trust: evidence.Prior, FreshForms: len(rows), Lexicon: m.Index(words)}
+	if base != nil {
+		e.FreshForms = base.Evidence.FreshForms
+		e.Earlier = base.Evidence.Lexicon.Folding(evidence.Folds(m.Config.Ensemble))
+		e.Lexicon.Earlier = e.Earlier
+	}
+	return e
 }
 
 // ReadEvidence returns what a model's file holds, with no lexicon yet. It needs no libtorch.
@@ -64,9 +84,13 @@ func (m *Model) LearnTrust(ctx context.Context, o Options) error {
 	trust, err := m.Evidence.Lexicon.Learn(evidence.Folds(len(m.Members)), func(fold int) evidence.Networks {
 		return m.networks(ctx, m.Members[2*fold:min(2*fold+2, len(m.Members))], o)
 	})
-	if err == nil {
-		m.Evidence.Trust = trust
+	if err != nil {
+		return err
 	}
+	m.Evidence.Trust = trust
+	digest := sha256.New()
+	err = json.NewEncoder(digest).Encode([]any{m.Config, m.Evidence})
+	m.Evidence.ID = fmt.Sprintf("%x", digest.Sum(nil)[:4])
 	return err
 }
 

@@ -26,13 +26,19 @@ func (m *Model) SetWeights(weights saved.Weights) error {
 	return m.eachMember(func(s *torch.Scope, member *Member) error { return member.Params.Load(s, member.Prefix, weights) })
 }
 
-// Content returns the model as a file.
-func (m *Model) Content() (files.Content, error) {
-	weights, err := m.Weights()
+// Parts returns what a model's file and a checkpoint both hold beside the weights.
+func (m *Model) Parts() map[string]any {
 	parts := map[string]any{saved.ConfigKey: m.Config, saved.VocabularyKey: m.Vocab}
 	if m.State != nil {
 		parts[m.State.Key()] = m.State
 	}
+	return parts
+}
+
+// Content returns the model as a file.
+func (m *Model) Content() (files.Content, error) {
+	weights, err := m.Weights()
+	parts := m.Parts()
 	if m.Evidence != nil {
 		parts[evidenceKey] = m.Evidence
 	}
@@ -48,28 +54,38 @@ func Load(path, device string) (*Model, error) {
 	return Open(file, device)
 }
 
+// ReadState returns what a file's architecture keeps beside its weights, or nil.
+func ReadState(file *saved.Model) (nn.State, error) {
+	newState := nn.Of(file.Config).NewState
+	if newState == nil {
+		return nil, nil
+	}
+	state := newState()
+	if err := file.Part(state.Key(), state); err != nil {
+		return nil, err
+	}
+	if !file.Vocabulary.Ordinary(state.Symbols()) {
+		return nil, saved.Unusable(file.Path, saved.ErrMismatch)
+	}
+	return state, nil
+}
+
 // Open is [Load] for a file that has been read.
 func Open(file *saved.Model, device string) (*Model, error) {
-	m := &Model{Config: file.Config, Vocab: file.Vocabulary}
-	arch := nn.Of(m.Config)
-	if arch.NewState != nil {
-		m.State = arch.NewState()
-		if err := file.Part(m.State.Key(), m.State); err != nil {
-			return nil, err
-		}
-		if !m.Vocab.Ordinary(m.State.Symbols()) {
-			return nil, saved.Unusable(file.Path, saved.ErrMismatch)
-		}
+	state, err := ReadState(file)
+	if err != nil {
+		return nil, err
 	}
+	m := &Model{Config: file.Config, Vocab: file.Vocabulary, State: state}
 	if m.Config.Evidence {
-		var err error
 		m.Evidence, err = ReadEvidence(file)
 		if err != nil {
 			return nil, err
 		}
 		m.Evidence.Lexicon = m.Index(m.Evidence.Words)
+		m.Evidence.Lexicon.Earlier = m.Evidence.Earlier
 	}
-	if err := m.chooseDevice(cmp.Or(device, arch.Recipe.Device)); err != nil {
+	if err := m.chooseDevice(cmp.Or(device, nn.Of(m.Config).Recipe.Device)); err != nil {
 		return nil, err
 	}
 	m.addMembers()

@@ -63,15 +63,17 @@ type Material struct {
 
 // Origin is what a new model is made from.
 type Origin struct {
-	Config  config.Config
-	Data    dataset.Splits
-	Base    *Model // if set, its vocabulary is at the start of the new one
-	Format1 bool   // The run was begun in format 1.
+	Config config.Config
+	Data   dataset.Splits
+	Base   *Model // if set, its vocabulary is at the start of the new one
+	// Vocabulary and State, if set, are those that the run began with.
+	Vocabulary *vocab.Vocabulary
+	State      nn.State
 }
 
-// New returns a model whose state has been learnt, and whose members have no weights yet.
-func New(o Origin, device torch.Device) (*Model, Material, error) {
-	options := vocab.Options{Decompose: o.Config.Decompose, Evidence: o.Config.Evidence, Format1: o.Format1}
+// VocabularyOptions returns those that follow from the settings and the data.
+func (o Origin) VocabularyOptions() vocab.Options {
+	options := vocab.Options{Decompose: o.Config.Decompose, Evidence: o.Config.Evidence}
 	if o.Data.Words != nil {
 		options.Words = o.Data.Words.Forms
 	}
@@ -81,7 +83,21 @@ func New(o Origin, device torch.Device) (*Model, Material, error) {
 	if o.Base != nil {
 		options.Base = o.Base.Vocab
 	}
-	m := &Model{Config: o.Config, Device: device, Vocab: vocab.Build(withLemmas(o.Data.Train), options)}
+	return options
+}
+
+// BuildVocabulary learns one from the training rows.
+func (o Origin) BuildVocabulary(options vocab.Options) *vocab.Vocabulary {
+	return vocab.Build(withLemmas(o.Data.Train), options)
+}
+
+// New returns a model whose state has been learnt, and whose members have no weights yet.
+func New(o Origin, device torch.Device) (*Model, Material, error) {
+	options := o.VocabularyOptions()
+	m := &Model{Config: o.Config, Device: device, Vocab: o.Vocabulary, State: o.State}
+	if m.Vocab == nil {
+		m.Vocab = o.BuildVocabulary(options)
+	}
 	if err := m.Vocab.Check(); err != nil {
 		return nil, Material{}, fault.Input.At(fault.In(o.Data.Train.Name), "%w", err)
 	}
@@ -89,14 +105,13 @@ func New(o Origin, device torch.Device) (*Model, Material, error) {
 	var material Material
 	rows := o.Data.Train.Rows
 	if o.Config.Evidence {
-		words := evidence.Group(rows)
-		m.Evidence = &Evidence{Words: words, Trust: evidence.Prior, Lexicon: m.Index(words)}
+		m.Evidence = m.newEvidence(rows, o.Base)
 		material.Pairs = m.Evidence.Lexicon.Pairs(evidence.Folds(o.Config.Ensemble))
 		rows = material.Pairs.Rows
 	}
 	material.Examples = m.Vocab.Examples(rows)
 	material.Secondary = examples.NewTask(o.Config, m.Vocab, material.Examples, options.Words)
-	if newState := nn.Of(m.Config).NewState; newState != nil {
+	if newState := nn.Of(m.Config).NewState; newState != nil && m.State == nil {
 		data := nn.Data{Vocabulary: m.Vocab, Examples: material.Examples, Secondary: material.Secondary.Hardest()}
 		if o.Base != nil {
 			data.Base = o.Base.State

@@ -17,6 +17,12 @@ type networks struct {
 	options Options
 }
 
+// Chances returns the probability of each row's form from the row's source alone. It is quick and
+// rough, since it asks one member.
+func (m *Model) Chances(ctx context.Context, rows []dataset.Row, o Options) ([]float64, error) {
+	return m.networks(ctx, m.Members[:1], o).Score(rows)
+}
+
 func (m *Model) networks(ctx context.Context, members []*Member, o Options) networks {
 	part := *m
 	part.Members = members

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/migrate"
 	"github.com/flexion/flexion/internal/saved"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/dataset"
@@ -116,6 +117,8 @@ func Read(dir string) (*Result, error) {
 	if err := files.ReadJSON(path, r); err != nil {
 		return nil, err
 	}
+	migrate.Lemmas(r.Format, dir, r.Outcomes, &r.Lemmas)
+	r.Config = migrate.Settings(r.Format, r.Config)
 	return r, saved.CheckFormat(path, r.Format)
 }
 

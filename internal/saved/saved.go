@@ -14,6 +14,7 @@ import (
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/migrate"
 	"github.com/flexion/flexion/internal/tensorfile"
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/vocab"
@@ -21,7 +22,7 @@ import (
 
 // Format is the version of model files, checkpoints, results and experiment folders. All earlier
 // ones are read too.
-const Format = 4
+const Format = 5
 
 const formatKey = "flexion_format"
 
@@ -94,6 +95,13 @@ func (f *File) Part(key string, part any) error {
 	return nil
 }
 
+// SetPart gives the file, as it is in memory, a part. With that, it is of the current format.
+func (f *File) SetPart(key string, part any) {
+	text, _ := json.Marshal(part) // Parts are plain data.
+	f.metadata[key] = string(text)
+	f.Format = Format
+}
+
 // ModelName is the name of the model's file in a run's folder.
 const ModelName = "model.safetensors"
 
@@ -124,21 +132,21 @@ func ReadModel(path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{File: file, Vocabulary: new(vocab.Vocabulary)}
-	if err := cmp.Or(file.Part(ConfigKey, &m.Config), file.Part(VocabularyKey, m.Vocabulary)); err != nil {
+	return file.Model()
+}
+
+// Model reads the parts that every model and every checkpoint has.
+func (f *File) Model() (*Model, error) {
+	m := &Model{File: f, Vocabulary: new(vocab.Vocabulary)}
+	if err := cmp.Or(f.Part(ConfigKey, &m.Config), f.Part(VocabularyKey, m.Vocabulary)); err != nil {
 		return nil, err
 	}
-	if file.Format == 1 {
-		m.Vocabulary.MarkAsFormat1()
-	}
-	if file.Format < 3 {
-		m.Config = m.Config.AsBeforeFormat3()
-	}
+	migrate.Model(f.Format, &m.Config, m.Vocabulary, f.metadata)
 	if err := cmp.Or(m.Config.Check(), m.Vocabulary.Check()); err != nil {
-		return nil, Unusable(file.Path, err)
+		return nil, Unusable(f.Path, err)
 	}
 	if !m.Config.Fitted() || (m.Vocabulary.Phonology != nil) != (m.Config.Phonology != "") {
-		return nil, Unusable(file.Path, ErrMismatch)
+		return nil, Unusable(f.Path, ErrMismatch)
 	}
 	return m, nil
 }

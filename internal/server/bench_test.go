@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -12,9 +11,10 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/flexion/flexion"
-	"github.com/flexion/flexion/internal/fill"
+	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/testenv"
-	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/internal/workbench"
+	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
@@ -52,21 +52,35 @@ func largeFolder(b *testing.B, cells [][]string) string {
 	dir := filepath.Join(b.TempDir(), "large.flexion")
 	_, err := flexion.Fill(b.Context(), cells[:21], flexion.FillOptions{Save: dir})
 	testenv.Must(b, err)
-	read, err := dataset.ReadParadigms(sheet.Of("large", cells), dataset.Options{})
+	source, err := importer.ReadSheet(sheet.Of("cells", cells), lexicon.ReadOptions{})
 	testenv.Must(b, err)
-	table := lexicon.Of(read)
-	for _, word := range table.Words {
-		for i, cell := range word.Cells {
-			if cell.IsOpen() {
-				word.Cells[i] = lexicon.Cell{Column: i, Kind: lexicon.Guessed, Text: word.Lemma + "mina", Confidence: float64(i) / 101}
-			}
-		}
-	}
-	folder, err := fill.OpenFolder(dir)
+	folder, p, err := project.Open(dir)
 	testenv.Must(b, err)
 	defer folder.Close()
-	testenv.Must(b, folder.SaveWords(fill.Words{Table: table, Untrained: true}))
+	p, _, err = folder.Import(p, project.Of(dir, source, 0o600))
+	testenv.Must(b, err)
+	var words []*lexicon.Word
+	for word := range p.Present() {
+		guessed := word.With()
+		guessed.GuessedBy = project.ModelID(dir)
+		for _, gap := range p.Paradigms().Open(word) {
+			guessed.Set(lexicon.Cell{Column: gap.Column, Kind: lexicon.Guessed, Text: word.Lemma + "mina", Confidence: float64(gap.Column) / 101})
+		}
+		words = append(words, guessed)
+	}
+	testenv.Must(b, folder.Save(p.With(words...)))
 	return dir
+}
+
+// await returns once a workbench's state passes a test.
+func await(b *testing.B, bench *workbench.Workbench, holds func(workbench.State) bool) {
+	for state, changed := bench.State(); !holds(state); state, changed = bench.State() {
+		select {
+		case <-changed:
+		case <-time.After(patience):
+			b.Fatal("the workbench has stopped")
+		}
+	}
 }
 
 // BenchmarkALargeSheet times the page while the model is retrained. Run it with -benchtime 1x.
@@ -74,18 +88,11 @@ func BenchmarkALargeSheet(b *testing.B) {
 	cells := largeSheet()
 	folder := largeFolder(b, cells)
 	started := time.Now()
-	bench, err := flexion.OpenWorkbench(folder)
+	bench, err := workbench.Open(workbench.Options{Dir: folder})
 	testenv.Must(b, err)
 	b.ReportMetric(time.Since(started).Seconds(), "start-s")
 	address := serve(b, Options{Workbench: bench, Folder: folder}).URL
-	for view := bench.View(b.Context(), 0); view.Progress == 0 && time.Since(started) < 40*time.Second; {
-		ctx, cancel := context.WithTimeout(b.Context(), time.Second)
-		view = bench.View(ctx, view.Version)
-		cancel()
-	}
-	if !bench.View(b.Context(), 0).Training {
-		b.Fatal("it is not retraining")
-	}
+	await(b, bench, func(s workbench.State) bool { return s.Progress > 0 })
 
 	page := openBrowser(b, "about:blank")
 	started = time.Now()
@@ -114,18 +121,13 @@ const scroll = `(async () => {
 })()`
 
 // timeEdits returns the sorted milliseconds from an edit until a view has its word's new guesses.
-func timeEdits(b *testing.B, bench *flexion.Workbench, cells [][]string) (times []float64) {
+func timeEdits(b *testing.B, bench *workbench.Workbench, cells [][]string) (times []float64) {
 	for word := 100; word < 120; word++ {
 		column := slices.Index(cells[word+1][1:], "")
 		started := time.Now()
-		testenv.Must(b, bench.Apply(flexion.Edit{Word: word, Column: column, Text: cells[word+1][0] + "a"}))
-		ctx, cancel := context.WithTimeout(b.Context(), 10*time.Second)
-		isTheWord := func(w flexion.TableWord) bool { return w.Number == word }
-		view := &flexion.View{Version: bench.Version()}
-		for !slices.ContainsFunc(view.Words, isTheWord) && ctx.Err() == nil {
-			view = bench.View(ctx, view.Version)
-		}
-		cancel()
+		_, err := bench.Edit(project.Batch{Whole: true, Edits: []lexicon.Edit{{Word: word, Column: column, Text: cells[word+1][0] + "a"}}})
+		testenv.Must(b, err)
+		await(b, bench, func(s workbench.State) bool { return s.Project.Word(word).GuessedBy == s.Model })
 		times = append(times, float64(time.Since(started).Milliseconds()))
 		time.Sleep(200 * time.Millisecond)
 	}

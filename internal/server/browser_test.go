@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -40,6 +41,11 @@ func (b *tab) another(address string) *tab {
 	testenv.Must(b.t, chromedp.Listen(ctx, func(event any) {
 		if thrown, ok := event.(*runtime.EventExceptionThrown); ok {
 			b.t.Errorf("the page threw %v", thrown.ExceptionDetails)
+		}
+		if _, ok := event.(*page.EventJavascriptDialogOpening); ok { // It asks before it leaves unsaved edits.
+			go func() {
+				_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			}()
 		}
 	}))
 	return &tab{b.t, ctx}
@@ -83,7 +89,7 @@ func (b *tab) sees(selector, text string) {
 func (b *tab) click(selector string) {
 	b.t.Helper()
 	b.sees(selector, "")
-	script := fmt.Sprintf("(r => [r.x + r.width/2, r.y + r.height/2])(document.querySelector(%q).getBoundingClientRect())", selector)
+	script := fmt.Sprintf("(e => (e.scrollIntoView({block: 'center'}), (r => [r.x + r.width/2, r.y + r.height/2])(e.getBoundingClientRect())))(document.querySelector(%q))", selector)
 	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](script))
 	testenv.Must(b.t, err)
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
@@ -103,6 +109,13 @@ func (b *tab) downloadTo(dir string) {
 	call(b, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
 }
 
-func cell(word, column int, classes string) string {
-	return fmt.Sprintf(`.cell%s[data-word="%d"][data-column="%d"]`, classes, word, column)
+// paste gives the grid a text as the clipboard would.
+func (b *tab) paste(text string) {
+	b.t.Helper()
+	b.until(`(data => (data.setData("text/plain", %q), document.activeElement.dispatchEvent(new ClipboardEvent("paste", {clipboardData: data})), true))(new DataTransfer())`, text)
+}
+
+// cell selects one by its place among the words and the columns that are shown, which count from 0.
+func cell(row, column int, classes string) string {
+	return fmt.Sprintf(`.row[aria-rowindex="%d"] .cell%s[aria-colindex="%d"]`, row+2, classes, column+2)
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -29,7 +30,7 @@ func (s *Server) withModel(language string, f func(*flexion.Model) error) error 
 		return inLanguage(s.options.Model)
 	}
 	if bench := s.current().bench; bench != nil {
-		return bench.WithModel(inLanguage)
+		return (*flexion.Workbench)(bench).WithModel(inLanguage)
 	}
 	return errNoTable
 }
@@ -38,8 +39,8 @@ func (s *Server) lexicon() (*flexion.Lexicon, error) {
 	if s.options.Model != nil {
 		return s.words()
 	}
-	if bench := s.current().bench; bench != nil {
-		return bench.Lexicon(), nil
+	if session := s.current(); session.bench != nil {
+		return session.words(), nil
 	}
 	return nil, errNoTable
 }
@@ -166,10 +167,11 @@ func (s *Server) paradigm(ctx context.Context, request paradigmRequest) (any, er
 }
 
 type analyzeRequest struct {
-	Words []string `json:"words"`
+	Words    []string `json:"words"`
+	Language string   `json:"language"`
 }
 
-func (s *Server) analyze(_ context.Context, request analyzeRequest) (any, error) {
+func (s *Server) analyze(ctx context.Context, request analyzeRequest) (any, error) {
 	if err := checkCount("words", len(request.Words)); err != nil {
 		return nil, err
 	}
@@ -179,20 +181,24 @@ func (s *Server) analyze(_ context.Context, request analyzeRequest) (any, error)
 	}
 	readings := make([][]flexion.Reading, len(request.Words))
 	for i, word := range request.Words {
-		readings[i] = lexicon.Analyze(word)
+		readings[i], err = lexicon.AnalyzeWith(ctx, word, flexion.AnalyzeOptions{Language: request.Language})
+		if err != nil {
+			return nil, err
+		}
 	}
 	return map[string]any{"readings": readings}, nil
 }
 
 // export sends an export's one file, or a ZIP archive of its several.
 func (s *Server) export(w http.ResponseWriter, r *http.Request) (any, error) {
-	options := flexion.ExportOptions{Format: r.FormValue("format")}
-	var err error
+	options := flexion.ExportOptions{Format: r.FormValue("format"), Language: r.FormValue("language")}
+	options.Details = r.Form["details"]
 	if text := r.FormValue("min_confidence"); text != "" {
-		options.MinConfidence, err = strconv.ParseFloat(text, 64)
-	}
-	if err != nil {
-		return nil, refuse(http.StatusBadRequest, "min_confidence is not a number")
+		least, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return nil, refuse(http.StatusBadRequest, "min_confidence is not a number")
+		}
+		options.MinConfidence = cmp.Or(least, -1) // As on the command line, 0 leaves out nothing.
 	}
 	lexicon, err := s.lexicon()
 	if err != nil {

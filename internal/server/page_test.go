@@ -1,8 +1,11 @@
 package server
 
 import (
+	"encoding/json"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +17,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/guess/guesstest"
 	"github.com/flexion/flexion/internal/testenv"
 )
 
@@ -95,14 +99,11 @@ func TestThePageFillsATableFromOpeningToDownload(t *testing.T) {
 	second.sees(cell(0, 0, ".attested"), "kalata")
 	second.click(cell(7, 1, ""))
 	second.keys("late")
-	status, text := ask(served, "POST", "/api/workbench/edits",
-		`{"folder":"`+filepath.Join(home, "verbs.flexion")+`","edits":[{"word":7,"column":1,"text":"early"}]}`, "Authorization", "Bearer secret")
-	if status != 200 {
-		t.Fatal(text)
-	}
+	editElsewhere(t, served, `{"word":7,"column":1,"text":"early"}`)
 	second.sees(cell(7, 1, ".attested"), "early")
 	second.keys(kb.Enter)
-	second.sees("#alert", `"late" was not saved`)
+	second.sees("#refused li", "dovaV;PRSlate")
+	second.sees("#saved", "Not all saved")
 
 	call(b, page.BringToFront, cdp.Empty{})
 	b.do(chromedp.Reload())
@@ -110,6 +111,17 @@ func TestThePageFillsATableFromOpeningToDownload(t *testing.T) {
 	checkDownloads(b)
 	if testenv.Read(t, path) != verbs {
 		t.Error("the user's file was changed")
+	}
+}
+
+// editElsewhere makes an edit as another page would.
+func editElsewhere(t *testing.T, served *httptest.Server, edit string) {
+	var now state
+	_, text := ask(served, "GET", "/api/workbench", "", "Authorization", "Bearer secret")
+	testenv.Must(t, json.Unmarshal([]byte(text), &now))
+	request := `{"project":"` + now.View.Project + `","edits":[` + edit + `]}`
+	if _, text := ask(served, "POST", "/api/workbench/edits", request, "Authorization", "Bearer secret"); !strings.Contains(text, `"refused":[]`) {
+		t.Fatal(text)
 	}
 }
 
@@ -128,7 +140,7 @@ func checkDownloads(b *tab) {
 			}
 		}
 	}
-	if list := testenv.Read(b.t, dir, "verbs-unimorph.tsv"); !strings.Contains(list, "dova\tearly\tV;PRS\n") {
+	if list := testenv.Read(b.t, dir, "verbs-unimorph.tsv"); !strings.Contains(list, "dova\tearly\tV;PRS\n") || strings.Contains(list, "tikata") {
 		b.t.Errorf("got %s", list)
 	}
 	conjugator := b.another("file://" + filepath.Join(dir, "verbs-html.html"))
@@ -145,7 +157,7 @@ func isDownloaded(path string) bool {
 
 func TestAnEmptyTableTakesAnyScriptAndShowsAFullDisk(t *testing.T) {
 	home := t.TempDir()
-	b := openBrowser(t, serve(t, Options{Home: home}).URL)
+	b := openBrowser(t, serve(t, Options{Home: home, Trainer: guesstest.Trainer}).URL)
 	b.click("#choose-empty")
 	b.keys("mine")
 	b.click("#ask-yes")
@@ -185,8 +197,96 @@ func TestAnEmptyTableTakesAnyScriptAndShowsAFullDisk(t *testing.T) {
 	b.sees("#title", "sample")
 	b.click("#other")
 	b.sees("#recent", "mine.flexion")
-	b.click("#recent button")
+	b.click("#recent li:last-child button")
 	b.sees(cell(0, 0, ".attested"), "本a")
+}
+
+// openVerbs returns a page that has a file open.
+func openVerbs(t *testing.T, path string) (*tab, *httptest.Server) {
+	served := serve(t, Options{Home: t.TempDir(), Trainer: guesstest.Trainer})
+	b := openBrowser(t, served.URL)
+	b.upload("#choose-file", path)
+	b.click("#begin")
+	b.sees(cell(0, 0, ".guessed"), "")
+	return b, served
+}
+
+func (b *tab) upload(button, path string) {
+	b.sees(button, "")
+	b.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{path}))
+	b.until(`!document.querySelector("#begin").disabled && document.querySelector("#begin").checkVisibility()`)
+}
+
+func TestNoKeyAndNoPasteLosesAForm(t *testing.T) {
+	b, served := openVerbs(t, testenv.Write(t, "verbs.csv", verbs))
+
+	t.Log("A mark for a gap or a guess replaces nothing.")
+	b.click(cell(2, 0, ""))
+	b.keys("?" + kb.Enter)
+	b.sees("#refused li", "replaces nothing")
+	b.click("#refused-close")
+	b.click(cell(2, 0, ""))
+	b.paste("? senada (97%)\tsenamo\n")
+	b.sees("#alert", "left out 1 cell")
+	b.sees(cell(2, 1, ".attested"+saved), "senamo")
+	b.sees(cell(2, 0, ".attested"+saved), "senata")
+
+	t.Log("A cell with a line break stays in its row.")
+	b.paste("\"one\ntwo\"\tsenamu\r\ntulada\t\r\n")
+	b.sees(cell(3, 0, ".attested"+saved), "tulada")
+	b.sees(cell(2, 1, ".attested"+saved), "senamu")
+	b.sees(cell(4, 0, ".attested"+saved), "pikata")
+
+	t.Log("A word with forms is removed only by its button, and comes back whole.")
+	b.click(cell(3, flexion.Heading, ""))
+	b.keys(kb.Delete)
+	b.sees("#alert", "Remove the word")
+	b.sees(cell(3, flexion.Heading, ".chosen"), "tula")
+	b.click("#cell .actions button")
+	b.sees(cell(3, flexion.Heading, ""), "pika")
+	b.control("z")
+	b.sees(cell(3, flexion.Heading, saved), "tulacome")
+	b.sees(cell(3, 1, ".attested"+saved), "tulami")
+
+	t.Log("Tab goes from a gloss to the notes, and a gloss does not replace one that it has not seen.")
+	b.click(cell(4, flexion.Heading, ""))
+	b.click("#cell input")
+	b.keys("s")
+	editElsewhere(t, served, `{"word":4,"column":-1,"detail":"gloss","text":"slice","was":"cut"}`)
+	b.sees(cell(4, flexion.Heading, ""), "slice")
+	b.keys(kb.Tab + "a no")
+	b.sees("#refused li", "pikaglosscuts")
+	b.keys("te" + kb.Tab)
+	b.until(`document.querySelector("#cell input").value === "slice"`)
+	b.sees("#saved", "Not all saved")
+	b.do(chromedp.Reload())
+	b.click(cell(4, flexion.Heading, ""))
+	b.until(`document.querySelectorAll("#cell input")[1].value === "a note"`)
+}
+
+func TestAChangedWorkbookIsMergedWithTheEdits(t *testing.T) {
+	var rows [][]string
+	for line := range strings.Lines(verbs) {
+		rows = append(rows, strings.Split(strings.TrimSpace(line), ","))
+	}
+	b, _ := openVerbs(t, testenv.Save(t, testenv.Workbook(t, rows)))
+	b.keys("kalata" + kb.Enter + kb.ArrowRight + "morami" + kb.Enter)
+	b.sees(cell(1, 1, ".attested"+saved), "morami")
+
+	rows[2][3] = "moramo"
+	rows = slices.Insert(rows, 1, []string{"wena", "go", "wenata"}, []string{"zika", "fly", "", "zikami"})
+	b.click("#other")
+	b.upload("#choose-file", testenv.Save(t, testenv.Workbook(t, rows)))
+	b.sees("#preview-merge", "Words added (2): wena; zika")
+	b.sees("#preview-merge", `the project has "morami"`)
+	b.click("#begin")
+	b.sees(cell(0, 0, ".attested"), "kalata")
+	b.sees(cell(9, 1, ".attested"), "zikami")
+	b.click("#tab-check")
+	b.sees(".conflicts", "Keep morami")
+	b.click(".conflicts .actions button:last-child")
+	b.sees(cell(1, 1, ".attested"+saved), "moramo")
+	b.until(`!document.querySelector(".conflicts")`)
 }
 
 func TestThePageInflectsWithAModelAlone(t *testing.T) {

@@ -1,7 +1,8 @@
-// Package server serves the workbench's page, and a JSON API over a model. It does all its work through the Go API.
+// Package server serves the workbench's page, and a JSON API over a model.
 package server
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -16,6 +17,10 @@ import (
 	"time"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/internal/guess"
+	"github.com/flexion/flexion/internal/project"
+	"github.com/flexion/flexion/internal/workbench"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -35,12 +40,14 @@ type Options struct {
 	ModelPath string
 
 	// Workbench is open on Folder. The server closes it.
-	Workbench *flexion.Workbench
+	Workbench *workbench.Workbench
 	Folder    string
-	// Table waits for the user to see how it was read. It is then kept in Folder, if that is given.
-	Table *Upload
+	// Table waits for the user to see how it was read.
+	Table *project.Request
 	// Home is where tables get their folders.
 	Home string
+	// Trainer is that of the workbenches that the server opens, if it is not the usual one.
+	Trainer guess.Trainer
 
 	// Token, if set, must come with every request but those for the page's own files.
 	Token string
@@ -73,6 +80,7 @@ func New(o Options) *Server {
 	api.Handle("POST /api/analyze", withJSON(s, s.analyze))
 	api.Handle("GET /api/export", handler(s.export))
 	api.Handle("GET /api/workbench", handler(s.view))
+	api.Handle("GET /api/workbench/recent", handler(s.listRecent))
 	api.Handle("POST /api/workbench/read", handler(s.read))
 	api.Handle("POST /api/workbench/start", handler(s.start))
 	api.Handle("POST /api/workbench/open", withJSON(nil, s.open))
@@ -146,21 +154,16 @@ func reply(w http.ResponseWriter, status int, answer any) {
 	_ = json.NewEncoder(w).Encode(answer) // The client may have left.
 }
 
-var statuses = map[flexion.ErrorKind]int{
-	flexion.SettingError:  http.StatusBadRequest,
-	flexion.InputError:    http.StatusBadRequest,
-	flexion.OccupiedError: http.StatusConflict,
-	flexion.ModelError:    http.StatusUnprocessableEntity,
+var statuses = map[fault.Kind]int{
+	fault.Setting:  http.StatusBadRequest,
+	fault.Input:    http.StatusBadRequest,
+	fault.Occupied: http.StatusConflict,
+	fault.Model:    http.StatusUnprocessableEntity,
 }
 
 func fail(w http.ResponseWriter, err error) {
-	status, message := http.StatusInternalServerError, err.Error()
-	if known, ok := errors.AsType[*flexion.Error](err); ok {
-		message = known.Word(asField)
-		if statuses[known.Kind] != 0 {
-			status = statuses[known.Kind]
-		}
-	}
+	kind, _ := fault.Describe(err)
+	status, message := cmp.Or(statuses[kind], http.StatusInternalServerError), fault.Word(err, asField)
 	if own, ok := errors.AsType[refusal](err); ok {
 		status = own.status
 	}

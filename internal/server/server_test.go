@@ -13,7 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/testenv"
+	"github.com/flexion/flexion/pipeline/importer"
 )
 
 // serve listens on loopback until the test ends.
@@ -137,8 +139,11 @@ func TestOnlyTheOwnPageAndProgramsGetIn(t *testing.T) {
 
 func TestATablesNameCannotLeadOutOfItsHome(t *testing.T) {
 	for name, want := range map[string]string{"../../x.tsv": "h/x.flexion", "..": "h/table.flexion", `a\b:c.csv`: "h/a-b-c.flexion", "verbs.xlsx": "h/verbs.flexion"} {
-		if got := FolderFor("h", name, nil); got != want {
-			t.Errorf("%s: got %s", name, got)
+		for got := range project.Folders("h", importer.File{Name: name, Content: []byte{}}.BaseName()) {
+			if got != want {
+				t.Errorf("%s: got %s", name, got)
+			}
+			break
 		}
 	}
 	served := serve(t, Options{Home: t.TempDir()})

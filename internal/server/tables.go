@@ -1,124 +1,160 @@
 package server
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
+	"time"
 
-	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/project"
+	"github.com/flexion/flexion/internal/workbench"
+	"github.com/flexion/flexion/pipeline/importer"
+	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
-// Upload is a table's file.
-type Upload struct {
-	Name    string
-	Content []byte
-	Read    flexion.ReadOptions
+// recent is a project in the server's home.
+type recent struct {
+	Folder  string    `json:"folder"`
+	Project string    `json:"project"` // its ID; empty if it cannot be read
+	Name    string    `json:"name"`
+	Changed time.Time `json:"changed"`
+	Words   int       `json:"words"`
+	Edits   int       `json:"edits"`
 }
 
-// Draft reads it.
-func (u *Upload) Draft() (*flexion.Draft, error) {
-	return flexion.ReadDraft(u.Name, bytes.NewReader(u.Content), u.Read)
-}
-
-const folderEnding = ".flexion"
-
-// FolderFor returns the folder in home that keeps a table, or else a new one. With no draft, it is a new one.
-func FolderFor(home, name string, draft *flexion.Draft) string {
-	isUnsafe := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`/\:`, r) }
-	stem := strings.Join(strings.FieldsFunc(strings.TrimSuffix(name, filepath.Ext(name)), isUnsafe), "-")
-	stem = cmp.Or(strings.TrimLeft(stem, ". -"), "table")
-	folder := filepath.Join(home, stem+folderEnding)
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(folder); err != nil || draft != nil && draft.IsKeptIn(folder) {
-			return folder
-		}
-		folder = filepath.Join(home, fmt.Sprint(stem, "-", n, folderEnding))
-	}
-}
+func (s *Server) home() string { return cmp.Or(s.options.Home, ".") }
 
 func (s *Server) recentFolders() (names []string) {
-	entries, _ := os.ReadDir(cmp.Or(s.options.Home, "."))
+	entries, _ := os.ReadDir(s.home())
 	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), folderEnding) && flexion.HoldsWords(filepath.Join(s.options.Home, entry.Name())) {
+		if dir := filepath.Join(s.home(), entry.Name()); strings.HasSuffix(dir, project.FolderEnding) && project.Exists(dir) {
 			names = append(names, entry.Name())
 		}
 	}
 	return names
 }
 
-// upload returns the table in a request's body or, if it names none, the one that the server was given.
-func (s *Server) upload(w http.ResponseWriter, r *http.Request) (u Upload, err error) {
-	query := r.URL.Query()
-	switch {
-	case s.options.Model != nil:
-		return u, errModelAlone
-	case query.Has("name"):
-		u.Name = filepath.Base(query.Get("name"))
-		u.Content, err = io.ReadAll(http.MaxBytesReader(w, r.Body, MaxUpload))
-	case s.options.Table != nil:
-		u = *s.options.Table
-	default:
-		return u, refuse(http.StatusBadRequest, "the request names no table")
+// recentProjects lists them, the last to change first.
+func (s *Server) recentProjects() []recent {
+	all := []recent{}
+	for _, name := range s.recentFolders() {
+		dir := filepath.Join(s.home(), name)
+		next := recent{Folder: name, Name: name, Changed: project.Changed(dir)}
+		if p, err := project.Read(dir); err == nil {
+			next.Project, next.Name = p.ID, p.Name
+			next.Words, next.Edits = len(slices.Collect(p.Present())), len(p.History)-1
+		}
+		all = append(all, next)
 	}
-	u.Read.Sheet = cmp.Or(query.Get("sheet"), u.Read.Sheet)
-	u.Read.Columns = cmp.Or(query.Get("columns"), u.Read.Columns)
-	u.Read.Literal = u.Read.Literal || query.Has("literal")
-	u.Read.SkipBad = u.Read.SkipBad || query.Has("skip_bad")
-	u.Read.Skip = slices.Concat(u.Read.Skip, query["skip"])
-	u.Read.Forms = slices.Concat(u.Read.Forms, query["forms"])
-	return u, err
+	slices.SortStableFunc(all, func(a, b recent) int { return b.Changed.Compare(a.Changed) })
+	return all
 }
 
-// draft reads a request's table, and returns its file's name too.
-func (s *Server) draft(w http.ResponseWriter, r *http.Request) (*flexion.Draft, string, error) {
-	u, err := s.upload(w, r)
-	if err != nil {
-		return nil, "", err
-	}
-	draft, err := u.Draft()
-	return draft, u.Name, err
+func (s *Server) listRecent(http.ResponseWriter, *http.Request) (any, error) {
+	return s.recentProjects(), nil
 }
 
 var errModelAlone = refuse(http.StatusConflict, "this server has a model alone, and keeps no table")
 
-// read shows how a table is read, and changes nothing.
-func (s *Server) read(w http.ResponseWriter, r *http.Request) (any, error) {
-	draft, _, err := s.draft(w, r)
+// take reads the file in a request's body or, if it names none, the one that the server was given.
+func (s *Server) take(w http.ResponseWriter, r *http.Request) (_ *project.Intake, err error) {
+	query := r.URL.Query()
+	var request project.Request
+	switch {
+	case s.options.Model != nil:
+		return nil, errModelAlone
+	case query.Has("name"):
+		request = project.Request{File: importer.File{Name: filepath.Base(query.Get("name"))}, Home: s.home()}
+		request.File.Content, err = io.ReadAll(http.MaxBytesReader(w, r.Body, MaxUpload))
+	case s.options.Table != nil:
+		request = *s.options.Table
+	default:
+		err = refuse(http.StatusBadRequest, "the request names no table")
+	}
 	if err != nil {
 		return nil, err
 	}
-	notes := []string{}
-	for _, note := range draft.Notes {
-		notes = append(notes, note.Word(asField))
+	if open := s.current().folder; query.Has("here") && open != "" {
+		request.Dir, request.Home = open, ""
 	}
-	view := draft.View()
-	const shown = 8
-	words := len(view.Words)
-	view.Words = view.Words[:min(words, shown)]
-	return map[string]any{"view": view, "words": words, "notes": notes}, nil
+	if query.Has("exact") {
+		request.Exact = true
+		request.Options = lexicon.ReadOptions{
+			Sheet: query.Get("sheet"), Columns: query.Get("columns"), Literal: query.Has("literal"), SkipBad: query.Has("skip_bad"),
+			Skip: query["skip"], Forms: query["forms"],
+		}
+	}
+	return project.Take(request)
 }
 
-// start opens a table that has been looked at.
-func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
-	draft, name, err := s.draft(w, r)
+// preview is how a file is read, and what it would change in its project.
+type preview struct {
+	View    *view               `json:"view"` // of its first words
+	Words   int                 `json:"words"`
+	Notes   []string            `json:"notes"`
+	Options lexicon.ReadOptions `json:"options"`
+	// Into names the project that it would be merged into, if there is one.
+	Into      string   `json:"into,omitempty"`
+	Added     []string `json:"added"`
+	Changed   []string `json:"changed"`
+	Removed   []string `json:"removed"`
+	Headings  []string `json:"headings"`
+	Conflicts []string `json:"conflicts"`
+}
+
+// read changes nothing.
+func (s *Server) read(w http.ResponseWriter, r *http.Request) (any, error) {
+	in, err := s.take(w, r)
 	if err != nil {
 		return nil, err
 	}
+	defer in.Close()
+	merges, err := in.Preview()
+	if err != nil {
+		return nil, err
+	}
+	first := in.Sources[0]
+	alone := &lexicon.Project{Table: first.Table}
+	answer := preview{View: newView(workbench.State{Project: alone}, 0, summarise(alone)), Words: len(alone.Words), Options: first.Options}
+	const shown = 8
+	answer.View.Words = answer.View.Words[:min(answer.Words, shown)]
+	for _, source := range in.Sources {
+		for _, note := range source.Notes {
+			answer.Notes = append(answer.Notes, note.Word(asField))
+		}
+	}
+	if in.Kept() == nil {
+		return answer, nil
+	}
+	answer.Into = filepath.Base(in.Dir)
+	for _, merge := range merges {
+		answer.Added = append(answer.Added, merge.Added...)
+		answer.Changed = append(answer.Changed, merge.Changed...)
+		answer.Removed = append(answer.Removed, merge.Removed...)
+		answer.Headings = append(answer.Headings, merge.Headings...)
+		for _, conflict := range merge.Conflicts {
+			answer.Conflicts = append(answer.Conflicts, merge.Project.Describe(conflict))
+		}
+	}
+	return answer, nil
+}
+
+// start opens a file that has been looked at.
+func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	folder := s.options.Folder
-	if folder == "" || r.URL.Query().Has("name") {
-		folder = FolderFor(s.options.Home, filepath.Base(name), draft)
+	in, err := s.take(w, r)
+	if err != nil {
+		return nil, err
 	}
-	return s.switchTo(folder, draft.Open)
+	defer in.Close()
+	return s.switchTo(in.Dir, in)
 }
 
 type openRequest struct {
@@ -130,31 +166,48 @@ type openRequest struct {
 func (s *Server) open(_ context.Context, request openRequest) (any, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	home := s.options.Home
+	const private = 0o600
 	switch {
 	case s.options.Model != nil:
 		return nil, errModelAlone
 	case request.Sample:
-		draft := flexion.SampleDraft()
-		return s.switchTo(FolderFor(home, "sample", draft), draft.Open)
+		dir := s.firstFolder("sample", func(p *lexicon.Project) bool {
+			return p.Name == "sample" && len(p.Sources) > 0 && len(p.Sources[0].Table.Words) > 0
+		})
+		return s.switchTo(dir, project.Of(dir, importer.Sample(), private))
 	case request.Empty != "":
-		folder := FolderFor(home, request.Empty+folderEnding, nil)
-		return s.switchTo(folder, flexion.EmptyDraft(strings.TrimSuffix(filepath.Base(folder), folderEnding)).Open)
+		dir := s.firstFolder(request.Empty, func(*lexicon.Project) bool { return false })
+		return s.switchTo(dir, project.Of(dir, importer.Empty(strings.TrimSuffix(filepath.Base(dir), project.FolderEnding)), private))
 	case slices.Contains(s.recentFolders(), request.Recent):
-		return s.switchTo(filepath.Join(home, request.Recent), flexion.OpenWorkbench)
+		return s.switchTo(filepath.Join(s.home(), request.Recent), nil)
 	}
 	return nil, refuse(http.StatusBadRequest, "there is no such table to open")
 }
 
-func (s *Server) switchTo(folder string, open func(string) (*flexion.Workbench, error)) (any, error) {
-	whole, err := filepath.Abs(folder)
-	if err != nil || whole == s.current().folder {
-		return struct{}{}, err
+// firstFolder returns the first for a name that is free, or whose project passes a test.
+func (s *Server) firstFolder(name string, wanted func(*lexicon.Project) bool) (dir string) {
+	for dir = range project.Folders(s.home(), name+project.FolderEnding) {
+		if p, err := project.Read(dir); !files.Exists(dir) || err == nil && wanted(p) {
+			break
+		}
 	}
-	bench, err := open(folder)
+	return dir
+}
+
+// switchTo opens a folder, unless it is open, and merges an intake into it, unless that is nil.
+func (s *Server) switchTo(dir string, in *project.Intake) (any, error) {
+	if session := s.current(); session.bench != nil && files.Same(dir, session.folder) && session.bench.IsHeld() {
+		if in == nil {
+			return struct{}{}, nil
+		}
+		return struct{}{}, session.bench.Import(in)
+	} else if session.bench != nil && !session.bench.IsHeld() { // Its folder was moved, and may be this one.
+		s.replaceSession(newSession(nil, ""))
+	}
+	bench, err := workbench.Open(workbench.Options{Dir: dir, Intake: in, Trainer: s.options.Trainer})
 	if err != nil {
 		return nil, err
 	}
-	s.replaceSession(newSession(bench, folder))
+	s.replaceSession(newSession(bench, dir))
 	return struct{}{}, nil
 }

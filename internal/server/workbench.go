@@ -1,33 +1,76 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"net/http"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/project"
+	"github.com/flexion/flexion/internal/workbench"
+	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
-// session lasts while one table is open, or none.
+// session lasts while one project is open, or none.
 type session struct {
 	id     string
-	bench  *flexion.Workbench // nil if none is open
+	bench  *workbench.Workbench // nil if none is open
 	folder string
 	ended  context.Context
 	end    context.CancelFunc
+
+	summary latest[summary]
+	lexicon latest[*flexion.Lexicon]
 }
 
-func newSession(bench *flexion.Workbench, folder string) *session {
+// latest keeps what was last worked out from a project, for as long as that stays the same.
+type latest[T any] struct {
+	mutex sync.Mutex
+	of    *lexicon.Project
+	value T
+}
+
+func (l *latest[T]) get(p *lexicon.Project, workOut func() T) T {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.of != p {
+		l.of = p
+		l.value = workOut()
+	}
+	return l.value
+}
+
+func newSession(bench *workbench.Workbench, folder string) *session {
 	s := &session{id: rand.Text(), bench: bench}
 	if bench != nil {
 		s.folder, _ = filepath.Abs(folder)
 	}
 	s.ended, s.end = context.WithCancel(context.Background())
 	return s
+}
+
+// view returns what has changed since a version. If nothing has, it waits until something does or the context ends.
+func (s *session) view(ctx context.Context, since int) *view {
+	state, changed := s.bench.State()
+	if state.Version == since {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+		state, _ = s.bench.State()
+	}
+	return newView(state, since, s.summary.get(state.Project, func() summary { return summarise(state.Project) }))
+}
+
+func (s *session) words() *flexion.Lexicon {
+	state, _ := s.bench.State()
+	return s.lexicon.get(state.Project, (*flexion.Workbench)(s.bench).Lexicon)
 }
 
 func (s *Server) current() *session {
@@ -49,13 +92,13 @@ func (s *Server) replaceSession(next *session) {
 
 // state is all that the page shows.
 type state struct {
-	Session   string        `json:"session"`
-	Folder    string        `json:"folder,omitempty"`
-	View      *flexion.View `json:"view,omitempty"`      // of the table that is open
-	Given     string        `json:"given,omitempty"`     // the name of a table that waits to be looked at
-	Recent    []string      `json:"recent,omitempty"`    // folders to carry on in
-	Model     []string      `json:"model,omitempty"`     // the columns of a model that is served alone
-	Languages []string      `json:"languages,omitempty"` // of that model
+	Session   string   `json:"session"`
+	Folder    string   `json:"folder,omitempty"`
+	View      *view    `json:"view,omitempty"`      // of the project that is open
+	Given     string   `json:"given,omitempty"`     // the name of a file that waits to be looked at
+	Recent    []recent `json:"recent,omitempty"`    // projects to carry on in
+	Model     []string `json:"model,omitempty"`     // the columns of a model that is served alone
+	Languages []string `json:"languages,omitempty"` // of that model
 }
 
 // view sends what has changed since a version of a session, as soon as anything has.
@@ -74,53 +117,56 @@ func (s *Server) view(_ http.ResponseWriter, r *http.Request) (any, error) {
 	answer := state{Session: session.id, Folder: session.folder}
 	switch {
 	case session.bench != nil:
-		answer.View = session.bench.View(ctx, since)
+		answer.View = session.view(ctx, since)
 	case isKnown:
 		<-ctx.Done()
 	case s.options.Table != nil:
-		answer.Given = s.options.Table.Name
+		answer.Given = s.options.Table.File.Name
 	}
 	if s.options.Model != nil {
 		answer.Model = s.options.Model.Layout()
 		answer.Languages = s.options.Model.Languages()
-	} else if !isKnown {
-		answer.Recent = s.recentFolders()
+	} else if !isKnown && session.bench == nil {
+		answer.Recent = s.recentProjects()
 	}
 	return answer, nil
 }
 
-// benchIn returns the open workbench, if it is the one that a page takes it for.
-func (s *Server) benchIn(folder string) (*flexion.Workbench, error) {
+// benchOf returns the open workbench, if it has the project that a page takes it for.
+func (s *Server) benchOf(id string) (*session, error) {
 	session := s.current()
-	if session.bench == nil || session.folder != folder {
-		return nil, refuse(http.StatusConflict, "that table is no longer the one that is open")
+	if session.bench != nil {
+		if state, _ := session.bench.State(); state.Project.ID == id {
+			return session, nil
+		}
 	}
-	return session.bench, nil
+	return nil, refuse(http.StatusServiceUnavailable, "The server does not have this table open.")
 }
 
 type editRequest struct {
-	Folder string         `json:"folder"`
-	Edits  []flexion.Edit `json:"edits"`
+	Project string         `json:"project"`
+	ID      string         `json:"id"`
+	Edits   []lexicon.Edit `json:"edits"`
 }
 
+// edit answers with the edits that it refused, and a version that has the others. If it fails, it has
+// made none, and they can be sent again.
 func (s *Server) edit(_ context.Context, request editRequest) (any, error) {
-	bench, err := s.benchIn(request.Folder)
+	session, err := s.benchOf(request.Project)
+	if err = cmp.Or(err, checkCount("edits", len(request.Edits))); err != nil {
+		return nil, err
+	}
+	refused, err := session.bench.Edit(project.Batch{ID: request.ID, Edits: request.Edits})
 	if err != nil {
-		return nil, err
+		return nil, refusal{http.StatusInternalServerError, err}
 	}
-	if err := checkCount("edits", len(request.Edits)); err != nil {
-		return nil, err
-	}
-	if err := bench.Apply(request.Edits...); err != nil {
-		return nil, err
-	}
-	return map[string]int{"version": bench.Version()}, nil
+	state, _ := session.bench.State()
+	return map[string]any{"session": session.id, "version": state.Version, "refused": orEmpty(refused)}, nil
 }
 
 type explainRequest struct {
-	Folder string `json:"folder"`
-	Word   int    `json:"word"`
-	Column int    `json:"column"`
+	Project string `json:"project"`
+	lexicon.Place
 }
 
 type explanation struct {
@@ -132,11 +178,11 @@ type explanation struct {
 }
 
 func (s *Server) explain(ctx context.Context, request explainRequest) (any, error) {
-	bench, err := s.benchIn(request.Folder)
+	session, err := s.benchOf(request.Project)
 	if err != nil {
 		return nil, err
 	}
-	g, err := bench.Explain(ctx, request.Word, request.Column)
+	g, err := (*flexion.Workbench)(session.bench).Explain(ctx, request.Word, request.Column)
 	if g == nil {
 		return explanation{Candidates: []candidate{}}, err
 	}

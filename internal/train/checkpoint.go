@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/internal/inputs"
+	"github.com/flexion/flexion/internal/migrate/runs"
+	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/internal/record"
 	"github.com/flexion/flexion/internal/saved"
 	"github.com/flexion/flexion/nn"
@@ -22,15 +25,14 @@ import (
 // follow from a member's step.
 type state struct {
 	Identity          config.Identity `json:"identity"`
+	Request           config.Identity `json:"request"`           // as [inputs.Inputs.Request] has it
+	Literal           bool            `json:"literal,omitempty"` // how its files are read
 	Members           []memberState   `json:"members"`
 	History           []record.Epoch  `json:"history"`
 	BestEpoch         int             `json:"best_epoch"` // of the stage under way; 0 until one is scored
 	BestPretrainEpoch int             `json:"best_pretrain_epoch"`
 	Seconds           float64         `json:"seconds"`           // spent on the epoch under way
 	Trained           bool            `json:"trained,omitempty"` // Only scoring is left, and the optimisers are gone.
-	Format1           bool            `json:"format1,omitempty"` // It was begun in format 1, and ends as it would have then.
-	// FullByDefault says that it was begun before format 3, when the full lattice model was the default.
-	FullByDefault bool `json:"full_by_default,omitempty"`
 }
 
 type memberState struct {
@@ -56,18 +58,6 @@ type checkpoint struct {
 	state state
 }
 
-func readCheckpoint(path string) (*checkpoint, error) {
-	file, err := saved.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	c := &checkpoint{File: file}
-	err = file.Part(record.StateKey, &c.state)
-	c.state.Format1 = c.state.Format1 || file.Format == 1
-	c.state.FullByDefault = c.state.FullByDefault || file.Format < 3
-	return c, err
-}
-
 // findCheckpoint returns the folder's checkpoint, if it is of this run. One of another run is an
 // error, unless it may be overwritten.
 func (r *run) findCheckpoint() (*checkpoint, error) {
@@ -78,31 +68,47 @@ func (r *run) findCheckpoint() (*checkpoint, error) {
 	if err := r.lockFolder(); err != nil {
 		return nil, err
 	}
-	found, err := readCheckpoint(path)
+	found := new(checkpoint)
+	var err error
+	found.File, err = saved.Read(path)
+	if err == nil {
+		err = runs.Checkpoint(found.File, r.Data, r.Config, r.inputs)
+	}
+	if err == nil {
+		err = found.Part(record.StateKey, &found.state)
+	}
 	if err != nil {
 		return nil, fault.Occupied.Errorf("%w; delete it, or choose another %v", err, outOption)
 	}
-	in, cfg := r.inputs, r.Config
-	if found.state.FullByDefault {
-		cfg = cfg.AsBeforeFormat3()
-	}
-	if found.state.Format1 {
-		in, err = inputs.Read(r.Data, r.Config, in.Base, true)
-		if err != nil {
-			return nil, err
-		}
-	}
-	changed, differ := found.state.Identity.Differences(identityOf(cfg, in))
+	changed, differ := found.state.Identity.Differences(r.inputs.Identity(r.Config).WithoutTest())
 	switch {
-	case !differ: // Resuming this very run replaces nothing, so Overwrite does not forgo it.
-		r.inputs = in
-		r.Config = cfg
-		return found, nil
+	case !differ, maps.Equal(found.state.Request, r.inputs.Request(r.Config)):
+		return found, nil // Resuming this very run replaces nothing, so Overwrite does not forgo it.
 	case r.Overwrite:
 		return nil, nil
 	}
 	return nil, fault.Occupied.At(fault.In(path), "this unfinished run differs in %v; choose another %v, or start again with %v",
 		changed, outOption, overwriteOption)
+}
+
+// adopt gives the run the settings that a checkpoint was begun with, and returns its vocabulary and state.
+func (r *run) adopt(c *checkpoint) (origin model.Origin, err error) {
+	kept, err := c.Model()
+	if err != nil {
+		return origin, err
+	}
+	asked := r.Config
+	r.Config = kept.Config
+	r.Config.Device, r.Config.Threads, r.Config.CUDAGraphs = asked.Device, asked.Threads, asked.CUDAGraphs
+	if c.state.Literal != r.Data.Literal {
+		r.Data.Literal = c.state.Literal
+		if r.inputs, err = inputs.Read(r.Data, r.Config, r.inputs.Base); err != nil {
+			return origin, err
+		}
+	}
+	origin.Vocabulary = kept.Vocabulary
+	origin.State, err = model.ReadState(kept)
+	return origin, err
 }
 
 // save writes a checkpoint, if the run has a folder.
@@ -116,7 +122,9 @@ func (t *trainer) save() error {
 	if err != nil {
 		return err
 	}
-	return files.Write(t.folder.path(record.CheckpointName), saved.Content(tensors, map[string]any{record.StateKey: t.state}))
+	parts := t.model.Parts()
+	parts[record.StateKey] = t.state
+	return files.Write(t.folder.path(record.CheckpointName), saved.Content(tensors, parts))
 }
 
 func (t *trainer) tensors() (saved.Weights, error) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/migrate/runs"
 	"github.com/flexion/flexion/internal/record"
 	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/eval"
@@ -63,7 +64,7 @@ func (r *run) lockFolder() error {
 		return fault.Occupied.At(fault.In(r.Out), "another process is training in this folder")
 	}
 	r.folder = &folder{r.Out, lock}
-	return nil
+	return runs.Ledger(r.Out, r.folder.path(stagingName), outputNames)
 }
 
 // A process that is killed while it saves leaves a part of a checkpoint under such a name.
@@ -108,7 +109,7 @@ func (r *run) replaceable() (names []string, err error) {
 		}
 		path := r.folder.path(name)
 		isInput := slices.ContainsFunc(r.inputs.Paths, func(input string) bool { return files.Same(input, path) })
-		isOurs := !isInput && r.folder.wrote(name)
+		isOurs := !isInput && files.Ledger(r.Out).Lists(name)
 		switch {
 		case isOurs && name == record.ResultName && !r.Overwrite:
 			return nil, fault.Occupied.At(fault.In(r.Out), "holds a finished run; choose another %v, or replace it with %v", outOption, overwriteOption)
@@ -164,11 +165,6 @@ func (r *run) commit(predicted map[string][]string) error {
 	old, err := r.replaceable() // again, since the user may have added files meanwhile
 	if err != nil {
 		return err
-	}
-	for _, name := range old { // A folder of format 1 gets its ledger here.
-		if err := files.Ledger(f.dir).Adopt(name); err != nil {
-			return err
-		}
 	}
 	if err := files.Ledger(f.dir).Announce(hashes); err != nil {
 		return err

@@ -34,20 +34,16 @@ type trainer struct {
 	best  saved.Weights // those of state.BestEpoch, unless that is its stage's last
 }
 
-func (r *run) newTrainer(material model.Material, identity config.Identity) *trainer {
-	newInventor := examples.NewInventor
-	if r.model.Vocab.Format1 {
-		newInventor = examples.NewFormat1Inventor
-	}
+func (r *run) newTrainer(material model.Material, begun state) *trainer {
 	return &trainer{
 		run:       r,
-		inventor:  newInventor(material.Examples),
+		inventor:  examples.NewInventor(material.Examples),
 		pairs:     material.Pairs,
 		secondary: material.Secondary,
 		hints:     r.model.Members[0].Hints(),
 		stages:    r.Config.Stages(r.inputs.Size(r.Config)),
 		turns:     make(chan struct{}, r.threads),
-		state:     state{Identity: identity},
+		state:     begun,
 	}
 }
 

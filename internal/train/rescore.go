@@ -11,7 +11,6 @@ import (
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/internal/record"
 	"github.com/flexion/flexion/internal/saved"
-	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/eval"
 )
 
@@ -41,10 +40,8 @@ func (r *run) rescore(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if rows := r.model.Config.Rows; rows > 0 {
-		if err := r.inputs.Train.DrawRows(rows, dataset.DefaultSeed); err != nil {
-			return err
-		}
+	if err := r.inputs.DrawRows(r.model.Config); err != nil {
+		return err
 	}
 	outputs, err := r.scoreTest(ctx)
 	if err != nil {
@@ -74,11 +71,6 @@ func (r *run) scoreTest(ctx context.Context) (map[string]files.Content, error) {
 // replace writes some of a finished run's files anew, the result last. ours are those that a run wrote.
 func (f *folder) replace(ours []string, outputs map[string]files.Content) error {
 	ledger := files.Ledger(f.dir)
-	for _, name := range ours { // A folder of format 1 gets its ledger here.
-		if err := ledger.Adopt(name); err != nil {
-			return err
-		}
-	}
 	if outputs["test.tsv"] == nil && slices.Contains(ours, "test.tsv") {
 		if err := os.Remove(f.path("test.tsv")); err != nil {
 			return err

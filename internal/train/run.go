@@ -59,7 +59,7 @@ func Run(ctx context.Context, o Options) (*model.Model, *record.Result, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	in, err := inputs.Read(o.Data, o.Config, base, false)
+	in, err := inputs.Read(o.Data, o.Config, base)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -110,17 +110,21 @@ func (r *run) prepare() error {
 	if err != nil {
 		return err
 	}
-	identity := identityOf(r.Config, r.inputs)
-	r.Config = r.Config.Fit(r.inputs.Size(r.Config))
-	if r.Config.Rows > 0 {
-		if err := r.inputs.Train.DrawRows(r.Config.Rows, dataset.DefaultSeed); err != nil {
-			return err
-		}
+	begun := state{Identity: r.inputs.Identity(r.Config).WithoutTest(), Request: r.inputs.Request(r.Config), Literal: r.Data.Literal}
+	var origin model.Origin
+	if resumed == nil {
+		r.Config = r.Config.Fit(r.inputs.Size(r.Config))
+	} else if origin, err = r.adopt(resumed); err != nil {
+		return err
+	}
+	if err := r.inputs.DrawRows(r.Config); err != nil {
+		return err
 	}
 	r.tell(r.dataNotes()...)
 	r.tell(r.hardwareNotes()...)
 
-	origin := model.Origin{Config: r.Config, Data: r.inputs.Splits, Format1: resumed != nil && resumed.state.Format1}
+	origin.Config = r.Config
+	origin.Data = r.inputs.Splits
 	if r.inputs.Base != nil {
 		origin.Base, err = model.Open(r.inputs.Base.Model, r.device.String())
 		if err != nil {
@@ -140,19 +144,12 @@ func (r *run) prepare() error {
 		return err
 	}
 
-	r.trainer = r.newTrainer(material, identity)
+	r.trainer = r.newTrainer(material, begun)
 	if resumed == nil {
 		return r.trainer.begin(origin.Base)
 	}
 	r.tell(fault.Running.At(fault.In(r.Out), "resuming after epoch %d", len(resumed.state.History)))
 	return r.trainer.resume(resumed)
-}
-
-// identityOf leaves out the test file, which has no effect on the weights.
-func identityOf(cfg config.Config, in *inputs.Inputs) config.Identity {
-	identity := in.Identity(cfg)
-	delete(identity, dataset.TestFile)
-	return identity
 }
 
 // dataNotes says what the user should know of the data.

@@ -24,7 +24,7 @@ func multiTask(t *testing.T, arch string) *trainer {
 	r.Config, err = config.Resolve(nil, choices)
 	testenv.Must(t, err)
 	r.Data.Train, _, _ = dataset.Example()
-	r.inputs, err = inputs.Read(r.Data, r.Config, nil, false)
+	r.inputs, err = inputs.Read(r.Data, r.Config, nil)
 	testenv.Must(t, err)
 	testenv.Must(t, r.prepare())
 	t.Cleanup(r.model.Free)

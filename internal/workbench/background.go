@@ -1,14 +1,14 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"os"
 	"runtime"
 	"slices"
 	"time"
 
-	"github.com/flexion/flexion/internal/fill"
+	"github.com/flexion/flexion/internal/guess"
 	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
@@ -22,7 +22,7 @@ func spareThreads() int { return max(1, runtime.GOMAXPROCS(0)-1) }
 func (w *Workbench) followEdits(ctx context.Context) {
 	for ctx.Err() == nil {
 		w.mutex.Lock()
-		urgent, changed, hasModel := w.urgent, w.changed, w.state.HasModel
+		urgent, changed, hasModel := w.urgent, w.changed, w.state.Model != ""
 		w.urgent = nil
 		w.mutex.Unlock()
 		if len(urgent) > 0 && hasModel {
@@ -37,45 +37,36 @@ func (w *Workbench) followEdits(ctx context.Context) {
 	}
 }
 
-// guess gives some words new guesses, and looks for slips in them.
-func (w *Workbench) guess(ctx context.Context, numbers []int, threads int) error {
-	return w.WithGuesser(func(g *fill.Guesser) error {
-		before, _ := w.State()
-		guessed, err := g.Words(ctx, before.Table, numbers, threads)
-		if err != nil {
-			return err
+// guess gives those of some words that are stale new guesses, and looks for typing errors in all of them.
+func (w *Workbench) guess(ctx context.Context, ids []int, threads int) error {
+	return w.WithGuesser(func(g *guess.Guesser) error {
+		s, _ := w.State()
+		var words []*lexicon.Word
+		for _, id := range ids {
+			if word := s.Project.Word(id); word != nil {
+				words = append(words, word)
+			}
 		}
-		w.putBack(before.Table, guessed)
-		w.findSlips(g, before.Table.With(guessed), numbers)
-		return nil
+		stale := slices.DeleteFunc(slices.Clone(words), func(word *lexicon.Word) bool { return word.GuessedBy == g.ID() })
+		guessed, err := g.Words(ctx, s.Project, stale, guess.Work{Threads: threads})
+		if err == nil {
+			w.putBack(s.Project, words, guessed, g.Typos(s.Project, words))
+		}
+		return err
 	})
 }
 
-// putBack publishes guessed words, unless they have changed since they were taken from a table.
-func (w *Workbench) putBack(from *lexicon.Table, guessed map[int]*lexicon.Word) {
-	w.editing.Lock() // An edit under way would publish a table without them.
+// putBack publishes what was found out about some words, unless they have changed since they were taken from a project.
+func (w *Workbench) putBack(from *lexicon.Project, words, guessed []*lexicon.Word, typos []guess.Typo) {
+	w.editing.Lock() // An edit under way would publish a project without them.
 	defer w.editing.Unlock()
 	w.publish(func(s *State) {
-		current := maps.Clone(guessed)
-		maps.DeleteFunc(current, func(number int, _ *lexicon.Word) bool { return s.Table.Words[number] != from.Words[number] })
-		s.replace(s.Table.With(current), slices.Collect(maps.Keys(current)))
-		for number := range current {
-			delete(w.stale, number)
-		}
-	})
-}
-
-func (w *Workbench) findSlips(g *fill.Guesser, table *lexicon.Table, numbers []int) {
-	slips := map[int][]fill.Slip{}
-	for _, number := range numbers {
-		slips[number] = g.Slips(table, number)
-	}
-	w.publish(func(s *State) {
-		s.Slips = slices.Clone(s.Slips)
-		for number, found := range slips {
-			if s.Table.Words[number] == table.Words[number] {
-				s.Slips[number] = found
-			}
+		now := s.Project
+		hasChanged := func(word *lexicon.Word) bool { return now.Word(word.ID) != from.Word(word.ID) }
+		s.replace(now.With(slices.DeleteFunc(guessed, hasChanged)...))
+		for _, word := range slices.DeleteFunc(words, hasChanged) {
+			isOthers := func(typo guess.Typo) bool { return typo.Word != word.ID }
+			s.Typos[now.Row(word.ID)] = slices.DeleteFunc(slices.Clone(typos), isOthers)
 		}
 	})
 }
@@ -83,10 +74,10 @@ func (w *Workbench) findSlips(g *fill.Guesser, table *lexicon.Table, numbers []i
 // catchUp does the slow work, one thing at a time: guessing stale words, saving, and training.
 // After a failure it waits for the next edit.
 func (w *Workbench) catchUp(ctx context.Context) {
-	w.checkSavedWords(ctx)
+	first, _ := w.State()
+	err := w.guessAll(ctx, slices.Collect(first.Project.Present())) // Typing errors are not saved.
 	for ctx.Err() == nil {
 		before, _ := w.State()
-		err := w.guessStale(ctx)
 		if err == nil && w.awaitQuiet(ctx) {
 			before, _ = w.State()
 			err = w.train(ctx, before)
@@ -98,16 +89,17 @@ func (w *Workbench) catchUp(ctx context.Context) {
 			s.Training = false
 			s.Problem = err
 		})
-		w.awaitWork(ctx, before.Edits, err == nil)
+		now := w.awaitWork(ctx, len(before.Project.History), err == nil)
+		err = w.guessAll(ctx, now.Stale())
 	}
 }
 
-// awaitWork returns when there are more than some number of edits or, if wanted, words to guess.
-func (w *Workbench) awaitWork(ctx context.Context, edits int, orStale bool) {
-	for ctx.Err() == nil {
+// awaitWork returns when the history is longer than it was or, if wanted, there are words to guess.
+func (w *Workbench) awaitWork(ctx context.Context, history int, orStale bool) State {
+	for {
 		s, changed := w.State()
-		if s.Edits > edits || orStale && s.Stale > 0 && s.HasModel {
-			return
+		if ctx.Err() != nil || len(s.Project.History) > history || orStale && (s.Stale() != nil || s.Untrained) {
+			return s
 		}
 		select {
 		case <-changed:
@@ -120,78 +112,79 @@ func (w *Workbench) awaitWork(ctx context.Context, edits int, orStale bool) {
 func (w *Workbench) awaitQuiet(ctx context.Context) bool {
 	for ctx.Err() == nil {
 		w.mutex.Lock()
-		wait, hasStale := time.Until(w.lastEdit.Add(Quiet)), w.state.HasModel && len(w.stale) > 0
+		wait, s := w.lastEdit.Add(Quiet).Sub(w.clock.Now()), w.state
 		w.mutex.Unlock()
 		if wait <= 0 {
-			return !hasStale
+			return s.Stale() == nil
 		}
 		select {
-		case <-time.After(wait):
+		case <-w.clock.After(wait):
 		case <-ctx.Done():
 		}
 	}
 	return false
 }
 
-// checkSavedWords finds the slips in the words that need no guessing, since those are not saved.
-func (w *Workbench) checkSavedWords(ctx context.Context) {
-	const wordsAtOnce = 50
+// guessAll goes through some words a few at a time, and then saves their guesses.
+func (w *Workbench) guessAll(ctx context.Context, words []*lexicon.Word) error {
 	s, _ := w.State()
-	for numbers := range slices.Chunk(fill.AllWords(s.Table), wordsAtOnce) {
-		if ctx.Err() != nil || !s.HasModel || s.Stale == len(s.Table.Words) {
-			return
-		}
-		_ = w.WithGuesser(func(g *fill.Guesser) error {
-			w.findSlips(g, s.Table, numbers)
-			return nil
-		})
-	}
-}
-
-func (w *Workbench) guessStale(ctx context.Context) error {
-	w.mutex.Lock()
-	s, stale := w.state, slices.Sorted(maps.Keys(w.stale))
-	w.mutex.Unlock()
-	if !s.HasModel || len(stale) == 0 {
+	if s.Model == "" || len(words) == 0 {
 		return nil
 	}
 	const cellsAtOnce = 1000
-	for numbers := range slices.Chunk(stale, max(1, cellsAtOnce/max(1, len(s.Table.Columns)))) {
-		if err := w.guess(ctx, numbers, spareThreads()); err != nil {
+	for part := range slices.Chunk(words, max(1, cellsAtOnce/max(1, len(s.Project.Columns)))) {
+		var ids []int
+		for _, word := range part {
+			ids = append(ids, word.ID)
+		}
+		if err := cmp.Or(ctx.Err(), w.guess(ctx, ids, spareThreads())); err != nil {
 			return err
 		}
 	}
-	return w.save()
+	s, _ = w.State()
+	return w.folder.Save(s.Project)
 }
 
-// train learns the table of some state, if there is anything new in it, and leaves all words stale.
+// train learns the project of some state, if there is anything new in it. That leaves all words stale.
 func (w *Workbench) train(ctx context.Context, from State) error {
-	if !from.Untrained && from.HasModel || from.Table.Count(lexicon.Attested) < fill.FewestForms {
+	isLearnt := !from.Untrained || from.Project.Count(lexicon.Attested) < guess.FewestForms
+	_ = w.WithGuesser(func(g *guess.Guesser) error {
+		isLearnt = isLearnt || g.HasLearnt(from.Project)
 		return nil
+	})
+	if !isLearnt {
+		if err := w.retrain(ctx, from); err != nil {
+			return err
+		}
 	}
-	options := fill.Options{Seed: 1, Saved: w.folder, Work: w.folder.Path(".training"), Progress: w.reportProgress}
-	if from.HasModel {
-		options.Threads = spareThreads()
+	w.publish(func(s *State) { s.Untrained = len(s.Project.History) > len(from.Project.History) })
+	return nil
+}
+
+func (w *Workbench) retrain(ctx context.Context, from State) error {
+	if err := w.folder.Check(); err != nil {
+		return err
+	}
+	training := guess.Training{Trainer: w.trainer, Seed: 1, Checkpoints: w.folder.Checkpoints()}
+	training.Progress = w.reportProgress
+	if from.Model != "" {
+		training.Earlier = w.folder.Dir
+		training.Threads = spareThreads()
 	}
 	w.publish(func(s *State) {
 		s.Training = true
 		s.Progress = 0
 	})
-	m, err := fill.Train(ctx, from.Table.Paradigms(fill.AllWords(from.Table)), options)
+	m, err := guess.Train(ctx, from.Project, training)
 	if err != nil {
 		return err
 	}
-	w.replaceGuesser(fill.NewGuesser(m, from.Table))
 	err = w.folder.SaveModel(m)
-	w.publish(func(s *State) {
-		s.HasModel = true
-		s.Untrained = s.Edits > from.Edits || err != nil
-		w.stale = setOf(fill.AllWords(s.Table))
-	})
+	w.replaceGuesser(guess.New(m, from.Project, guess.Options{}))
 	if err != nil {
 		return err
 	}
-	return os.RemoveAll(options.Work)
+	return os.RemoveAll(training.Checkpoints)
 }
 
 func (w *Workbench) reportProgress(share float64) {

@@ -1,68 +1,107 @@
-// Package workbench keeps a table that is being edited: it saves each edit, guesses the edited
-// words again at once, and retrains in the background.
+// Package workbench schedules the work on a project that is being edited: it guesses the edited words
+// again at once, and retrains in the background.
 package workbench
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/flexion/flexion/internal/fault"
-	"github.com/flexion/flexion/internal/fill"
-	"github.com/flexion/flexion/internal/model"
+	"github.com/flexion/flexion/internal/guess"
+	"github.com/flexion/flexion/internal/project"
+	"github.com/flexion/flexion/internal/train"
 	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
 // State is a workbench at one moment. Nothing in it changes afterwards.
 type State struct {
 	Version int
-	Table   *lexicon.Table
-	Changed []int         // by word, the version that last changed it
-	Slips   [][]fill.Slip // by word
+	Project *lexicon.Project
+	// These have an item for each of its words, in their order.
+	Changed []int // the version that last changed it
+	Typos   [][]guess.Typo
 
-	Edits     int // batches of them, all on disk
-	Stale     int // words that are still to be guessed
-	HasModel  bool
-	Untrained bool // The model has not learnt the latest edits.
+	Model     string // the guesser's ID; empty if there is none yet
+	Untrained bool   // The model may not have learnt the latest edits.
 	Training  bool
 	Progress  float64 // of the training
 	Problem   error   // what last went wrong in the background, until that works again
 }
 
+// Stale returns the words that are still to be guessed.
+func (s State) Stale() []*lexicon.Word {
+	if s.Model == "" {
+		return nil
+	}
+	return s.Project.Stale(s.Model)
+}
+
+// Clock tells the time, and waits.
+type Clock interface {
+	Now() time.Time
+	After(time.Duration) <-chan time.Time
+}
+
+type realClock struct{}
+
+func (realClock) Now() time.Time                         { return time.Now() }
+func (realClock) After(d time.Duration) <-chan time.Time { return time.After(d) }
+
+// Options say what to open, and with what to work. Only Dir is needed.
+type Options struct {
+	Dir     string
+	Intake  *project.Intake // is merged in first
+	Trainer guess.Trainer
+	Clock   Clock
+}
+
 // Workbench is safe for concurrent use.
 type Workbench struct {
-	folder *fill.Folder
-	origin string
-	stop   context.CancelFunc
-	work   sync.WaitGroup
+	folder  *project.Folder
+	trainer guess.Trainer
+	clock   Clock
+	stop    context.CancelFunc
+	work    sync.WaitGroup
 
-	editing sync.Mutex // held from checking an edit until it is published
-	journal *journal
+	editing sync.Mutex // held from reading the project until its change is published
 
 	mutex    sync.Mutex
 	state    State
 	changed  chan struct{} // closed at the next change
-	stale    map[int]bool
-	urgent   []int // words that were just edited
+	urgent   []int         // words that were just edited
 	lastEdit time.Time
 
 	guessing sync.RWMutex // held while the guesser's model is in use
-	guesser  *fill.Guesser
+	guesser  *guess.Guesser
 }
 
-// Open carries on in a folder, or begins there with a table as it was read. A folder that began
-// with that same table carries on too. The caller closes the workbench.
-func Open(dir string, read *lexicon.Table) (w *Workbench, err error) {
-	w = &Workbench{changed: make(chan struct{})}
-	w.folder, err = fill.OpenFolder(dir)
+// Open carries on in a folder, or begins there. The caller closes the workbench.
+func Open(o Options) (*Workbench, error) {
+	if o.Intake == nil && !project.Exists(o.Dir) {
+		return nil, fault.Model.At(fault.In(o.Dir), "holds no saved words")
+	}
+	folder, p, err := project.Open(o.Dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := w.load(read); err != nil {
-		w.folder.Close()
+	if o.Intake != nil {
+		p, _, err = folder.Import(p, o.Intake)
+	} else {
+		err = folder.Save(p) // The journal's next entries are of the current format, so the snapshot must be.
+	}
+	w := &Workbench{folder: folder, trainer: o.Trainer, clock: cmp.Or[Clock](o.Clock, realClock{}), changed: make(chan struct{})}
+	if err == nil {
+		err = w.begin(p)
+	}
+	if err != nil {
+		folder.Close()
 		return nil, err
+	}
+	if w.trainer == nil {
+		w.trainer = train.Run
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	w.stop = stop
@@ -71,65 +110,13 @@ func Open(dir string, read *lexicon.Table) (w *Workbench, err error) {
 	return w, nil
 }
 
-func (w *Workbench) load(read *lexicon.Table) (err error) {
-	var words *fill.Words
-	switch {
-	case read == nil || Keeps(w.folder.Dir, read.Fingerprint()):
-		words, w.journal, err = load(w.folder.Dir)
-	case w.folder.HasEdits():
-		err = fault.Occupied.At(fault.In(w.folder.Dir), "holds edits of another table, or of this one before it changed; choose another folder")
-	default:
-		words = &fill.Words{Table: read, Origin: read.Fingerprint(), Untrained: true, Stale: fill.AllWords(read)}
-		w.journal = &journal{path: w.folder.Path(fill.EditsName)}
-	}
-	if err != nil {
-		return err
-	}
-	table := words.Table
-	w.stale = setOf(words.Stale)
-	if words.Edits == 0 { // Once there are edits, this was done before them.
-		table, err = w.complete(table)
-	}
-	if err != nil {
-		return err
-	}
-	w.origin = words.Origin
-	w.state = State{
-		Version: 1, Table: table, Changed: make([]int, len(table.Words)), Slips: make([][]fill.Slip, len(table.Words)),
-		Edits: words.Edits, Stale: len(w.stale), Untrained: words.Untrained,
-	}
-	if words.Edits == 0 { // The journal's edits will start from this.
-		err = w.save()
-	}
-	if err != nil {
-		return err
-	}
-	return w.loadModel()
-}
-
-// complete gives a list's words the cells that it had no rows for.
-func (w *Workbench) complete(table *lexicon.Table) (*lexicon.Table, error) {
-	completed, err := table.Complete()
-	if err != nil {
-		return nil, err
-	}
-	for number, word := range table.Words {
-		if len(completed.Words[number].Cells) > len(word.Cells) {
-			w.stale[number] = true
-		}
-	}
-	return completed, nil
-}
-
-func (w *Workbench) loadModel() error {
-	path := w.folder.ModelPath()
-	if path == "" {
-		return nil
-	}
-	m, err := model.Load(path, "")
-	if err == nil {
-		w.guesser = fill.NewGuesser(m, w.state.Table)
-		w.state.HasModel = true
+func (w *Workbench) begin(p *lexicon.Project) error {
+	w.state = State{Version: 1, Project: &lexicon.Project{}, Untrained: true}
+	w.state.replace(p)
+	m, err := project.LoadModel(w.folder.Dir)
+	if m != nil {
+		w.guesser = guess.New(m, p, guess.Options{})
+		w.state.Model = w.guesser.ID()
 	}
 	return err
 }
@@ -138,20 +125,12 @@ func (w *Workbench) loadModel() error {
 func (w *Workbench) Close() {
 	w.stop()
 	w.work.Wait()
-	_ = w.save() // This only spares guessing again.
 	w.replaceGuesser(nil)
 	w.editing.Lock()
 	defer w.editing.Unlock()
-	w.journal = nil
+	s, _ := w.State()
+	_ = w.folder.Save(s.Project) // This only spares guessing again.
 	w.folder.Close()
-}
-
-// save writes the table with its guesses.
-func (w *Workbench) save() error {
-	w.mutex.Lock()
-	s, stale := w.state, slices.Sorted(maps.Keys(w.stale))
-	w.mutex.Unlock()
-	return w.folder.SaveWords(fill.Words{Table: s.Table, Origin: w.origin, Edits: s.Edits, Untrained: s.Untrained, Stale: stale})
 }
 
 // State returns the present state, and a channel that is closed when there is a newer one.
@@ -167,69 +146,93 @@ func (w *Workbench) publish(change func(s *State)) {
 	defer w.mutex.Unlock()
 	w.state.Version++
 	change(&w.state)
-	w.state.Stale = len(w.stale)
 	close(w.changed)
 	w.changed = make(chan struct{})
 }
 
-// replace puts a table in the state, in which some words have changed.
-func (s *State) replace(table *lexicon.Table, words []int) {
-	added := len(table.Words) - len(s.Table.Words)
-	s.Table = table
-	s.Changed = slices.Concat(s.Changed, make([]int, added))
-	s.Slips = slices.Concat(s.Slips, make([][]fill.Slip, added))
-	for _, number := range words {
-		s.Changed[number] = s.Version
+// replace puts a project in the state, and returns the IDs of the words that differ.
+func (s *State) replace(p *lexicon.Project) (changed []int) {
+	before := s.Project.Words
+	s.Project = p
+	s.Changed = slices.Concat(s.Changed, make([]int, len(p.Words)-len(before)))
+	s.Typos = slices.Concat(s.Typos, make([][]guess.Typo, len(p.Words)-len(before)))
+	for row, word := range p.Words {
+		if row >= len(before) || word != before[row] {
+			s.Changed[row] = s.Version
+			s.Typos[row] = nil
+			changed = append(changed, word.ID)
+		}
 	}
+	return changed
 }
 
-// Apply makes all of some edits or none, and returns once they are on disk.
-func (w *Workbench) Apply(edits []lexicon.Edit) error {
+// change publishes what a change to the folder returns, even if it fails.
+func (w *Workbench) change(makeIn func(*lexicon.Project) (*lexicon.Project, error)) error {
 	w.editing.Lock()
 	defer w.editing.Unlock()
-	if w.journal == nil {
-		return fault.Occupied.Errorf("the workbench is closed")
-	}
 	before, _ := w.State()
-	change, err := before.Table.Apply(edits)
-	if err != nil {
-		return err
-	}
-	if err := w.journal.add(change.Edits); err != nil {
+	p, err := makeIn(before.Project)
+	if p == before.Project {
 		return err
 	}
 	w.publish(func(s *State) {
-		s.replace(change.Table, change.Words)
-		s.Edits = w.journal.batches
-		s.Untrained = true
-		for _, number := range change.Words {
-			s.Slips[number] = nil
-			w.stale[number] = true
-		}
 		const fewWords = 10 // More come from a new column or a paste, and can wait their turn.
-		if len(change.Words) <= fewWords {
-			w.urgent = append(w.urgent, change.Words...)
+		if changed := s.replace(p); len(changed) <= fewWords {
+			w.urgent = append(w.urgent, changed...)
 		}
-		w.lastEdit = time.Now()
+		s.Untrained = true
+		w.lastEdit = w.clock.Now()
 	})
-	return nil
+	return err
 }
 
-// Hasten puts a word that waits to be guessed before the others.
-func (w *Workbench) Hasten(number int) {
-	w.mutex.Lock()
-	waits := w.stale[number] && w.state.HasModel && time.Since(w.lastEdit) > Quiet // An edit has done so itself.
-	w.mutex.Unlock()
-	if waits {
-		w.publish(func(*State) { w.urgent = append(w.urgent, number) })
+// Edit returns once a batch is on disk, with the edits that were refused.
+func (w *Workbench) Edit(batch project.Batch) (refused []project.Refusal, err error) {
+	batch.Time = w.clock.Now()
+	err = w.change(func(p *lexicon.Project) (changed *lexicon.Project, err error) {
+		changed, refused, err = w.folder.Edit(p, batch)
+		return changed, err
+	})
+	return refused, err
+}
+
+// IsHeld is false if the folder has been moved or replaced.
+func (w *Workbench) IsHeld() bool { return w.folder.Check() == nil }
+
+// Import merges a file into the project.
+func (w *Workbench) Import(in *project.Intake) error {
+	return w.change(func(p *lexicon.Project) (*lexicon.Project, error) {
+		changed, _, err := w.folder.Import(p, in)
+		return changed, err
+	})
+}
+
+// Explain returns the guess for a cell from the rest of its word, whatever the cell holds. It is nil if
+// the model has none. If the word waits to be guessed, that puts it before the others.
+func (w *Workbench) Explain(ctx context.Context, place lexicon.Place) (found *guess.Guess, err error) {
+	s, _ := w.State()
+	word := s.Project.Word(place.Word)
+	if word == nil || s.Project.Tags()[place.Column] == "" {
+		return nil, fault.Input.Errorf("the table has no such word or column")
 	}
+	if s.Model != "" && word.GuessedBy != s.Model {
+		w.publish(func(*State) { w.urgent = append(w.urgent, word.ID) })
+	}
+	err = w.WithGuesser(func(g *guess.Guesser) error {
+		guesses, err := g.Places(ctx, s.Project, []lexicon.Place{place}, guess.Work{})
+		if guesses != nil {
+			found = &guesses[0]
+		}
+		return err
+	})
+	return found, err
 }
 
 // ErrNoModel says that there is nothing to guess with yet.
 var ErrNoModel = fault.Model.Errorf("no model has been trained yet")
 
 // WithGuesser calls f, and keeps the guesser's model from being freed until it returns.
-func (w *Workbench) WithGuesser(f func(*fill.Guesser) error) error {
+func (w *Workbench) WithGuesser(f func(*guess.Guesser) error) error {
 	w.guessing.RLock()
 	defer w.guessing.RUnlock()
 	if w.guesser == nil {
@@ -238,11 +241,14 @@ func (w *Workbench) WithGuesser(f func(*fill.Guesser) error) error {
 	return f(w.guesser)
 }
 
-func (w *Workbench) replaceGuesser(guesser *fill.Guesser) {
+func (w *Workbench) replaceGuesser(guesser *guess.Guesser) {
 	w.guessing.Lock()
 	defer w.guessing.Unlock()
 	if w.guesser != nil {
 		w.guesser.Model.Free()
 	}
 	w.guesser = guesser
+	if guesser != nil {
+		w.publish(func(s *State) { s.Model = guesser.ID() })
+	}
 }

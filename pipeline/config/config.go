@@ -69,7 +69,7 @@ const (
 	Pretraining  = "pt"
 )
 
-// The designs of the lattice model. Before format 3 there was only the full one.
+// The designs of the lattice model.
 const (
 	Compact = "compact"
 	Full    = "full"

@@ -49,17 +49,15 @@ func FitCount(setting *int, value float64) {
 // Fitted reports whether no setting is still [Auto].
 func (c Config) Fitted() bool {
 	for _, s := range c.Settings() {
-		if s.Value.CanInt() && s.Value.Int() == Auto || s.Value.CanFloat() && s.Value.Float() == Auto {
+		if s.IsAuto() && !s.Value.IsZero() {
 			return false
 		}
 	}
 	return true
 }
 
-// AsBeforeFormat3 gives a lattice model that names no design the only one that there was then.
-func (c Config) AsBeforeFormat3() Config {
-	if s, _ := c.Setting("design"); s.Applies() == nil && c.Design == "" {
-		c.Design = Full
-	}
-	return c
+// IsAuto reports whether the setting is left to the data.
+func (s Setting) IsAuto() bool {
+	isOpen := s.Value.IsZero() && (s.Name == "design" || s.Name == "schedule")
+	return isOpen || s.Value.CanInt() && s.Value.Int() == Auto || s.Value.CanFloat() && s.Value.Float() == Auto
 }

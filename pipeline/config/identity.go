@@ -24,9 +24,6 @@ func (c Config) Identity() Identity {
 			id["--"+s.Name] = fmt.Sprint(s.Value)
 		}
 	}
-	if c.Design == Full { // Runs had it before it had a name.
-		delete(id, "--design")
-	}
 	return id
 }
 
@@ -48,4 +45,15 @@ func (id Identity) Differences(other Identity) (list fault.Text, differ bool) {
 		}
 	}
 	return fault.Join(items...), items != nil
+}
+
+// TestFile is the key of the one input that has no effect on the weights.
+const TestFile = "the test file"
+
+// WithoutTest returns a copy of the identity without that.
+func (id Identity) WithoutTest() Identity {
+	without := Identity{}
+	maps.Copy(without, id)
+	delete(without, TestFile)
+	return without
 }

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/flexion/flexion/internal/fault"
@@ -30,11 +29,7 @@ func readBlocks(s *sheet.Sheet, o Options) (*Paradigms, error) {
 		}
 		cell := ReadCell(row.Cells[0], "", o.Literal)
 		entry := Entry{Row: Row{Tags: trim(row.Cells[1]), Word: len(p.Words), Line: row.Line}.withCell(cell), SheetRow: i, Fixed: s.HasFormula(i, 0)}
-		err := checkTags(Inflection, Tags, entry.Tags)
-		if cell.Kind == Attested {
-			err = cmp.Or(err, entry.CheckForm(Inflection))
-		}
-		if err != nil {
+		if err := entry.checkCell(); err != nil {
 			return nil, fault.Input.At(fault.At(s.Name, row.Line), "%w", err)
 		}
 		if cell.Kind != Gap {

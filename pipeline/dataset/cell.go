@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
 // Kind is what a cell in a column of forms stands for.
@@ -32,6 +33,23 @@ type Cell struct {
 	Noted bool     // A note in brackets was left out.
 }
 
+// In returns the cell as a project keeps it in a column. A guess becomes a gap.
+func (c Cell) In(column int) lexicon.Cell {
+	cell := lexicon.Cell{Column: column, Kind: lexicon.Unread, Text: c.Text}
+	switch c.Kind {
+	case Gap, Guessed:
+		return lexicon.Cell{Column: column, Kind: lexicon.Gap}
+	case Absent:
+		cell.Kind = lexicon.Absent
+	case Attested:
+		cell.Kind = lexicon.Attested
+		if !slices.Equal(c.Forms, []string{c.Text}) {
+			cell.Variants = c.Forms
+		}
+	}
+	return cell
+}
+
 // Mark writes a guess so that it stands apart, is no formula, and is a guess when read again.
 // changed says that the guess before was another.
 func Mark(form string, confidence float64, changed bool) string {
@@ -42,7 +60,12 @@ func Mark(form string, confidence float64, changed bool) string {
 }
 
 // Percent writes a confidence, never as a certainty.
-func Percent(confidence float64) string { return fmt.Sprint(min(int(100*confidence+0.5), 99), "%") }
+func Percent(confidence float64) string { return fmt.Sprint(percent(confidence), "%") }
+
+func percent(confidence float64) int { return min(int(100*confidence+0.5), 99) }
+
+// Reaches reports whether a confidence, as [Percent] writes it, is at least some threshold.
+func Reaches(confidence, least float64) bool { return float64(percent(confidence)) >= 100*least-1e-6 }
 
 var (
 	markedGuess = regexp.MustCompile(`^\? (.*) \(\d+%(?:, changed)?\)$`)

@@ -25,6 +25,14 @@ const (
 	valueHeading // such as plural: it heads a column of forms
 )
 
+// The names of columns that say what words mean, and which part of speech they are.
+const (
+	glossNames = "glosses meaning meanings translation definition sense english anglais englisch inglés inglês engels " +
+		"glosa glose glossa significado significato signification sens traducción traduction tradução traduzione vertaling betekenis " +
+		"bedeutung übersetzung перевод значение глосса переклад значення tłumaczenie znaczenie anlam anlamı arti makna maana merkitys jelentés"
+	partOfSpeechNames = "pos part-of-speech word-class wortart categoría-gramatical catégorie-grammaticale часть-речи"
+)
+
 // headings is the one list of the names that mean something in a header. Columns with other names,
 // as in most languages, are told by their content.
 var headings = byName(map[heading]string{
@@ -35,11 +43,11 @@ var headings = byName(map[heading]string{
 	formHeading:       "form inflected inflected-form inflection target target-form orth-form wordform word-form",
 	phonesHeading:     "phones phonemes phon-form",
 	featureHeading: "person number case tense mood aspect voice polarity definiteness degree possessor animacy gender " +
-		"class noun-class verb-class inflection-class conjugation declension paradigm group type transitivity pos part-of-speech",
+		"class noun-class verb-class inflection-class conjugation declension paradigm group type transitivity " + partOfSpeechNames,
 	glossHeading: "gloss",
-	remarkHeading: "skip # id no nr form-id lexeme-id meaning translation english definition note notes comment comments " +
-		"remark remarks status speaker consultant date reference example examples page frequency freq ipa pronunciation root stem etymology " +
-		"anglais englisch inglés glosa glose significado traducción traduction bedeutung übersetzung перевод значение notas ejemplo beispiel",
+	remarkHeading: "skip # id no nr form-id lexeme-id note notes comment comments remark remarks status date reference example examples " +
+		"speaker speakers consultant informant informants collector recorded-by hablante informante locuteur informateur sprecher информант " +
+		"page frequency freq ipa pronunciation root stem etymology notas ejemplo beispiel " + glossNames,
 	valueHeading: "sg pl du singular plural dual prs pst fut pres present past future perfect imperfect preterite aorist " +
 		"pfv ipfv perfective imperfective imp imperative ind indicative sbjv subjunctive cond conditional inf infinitive " +
 		"ptcp participle gerund pass passive neg negative nom acc gen dat abl loc ins voc erg abs nominative accusative " +
@@ -89,11 +97,6 @@ func namesForms(text string) bool {
 // isTranslation is true of a heading for remarks, unless its column could as well hold the lemmas.
 func isTranslation(text string) bool {
 	return headingOf(text) == remarkHeading && !slices.Contains([]string{"root", "stem", "english"}, plainName(text))
-}
-
-// NamesGloss is true of a heading for what words mean.
-func NamesGloss(text string) bool {
-	return headingOf(text) == glossHeading || slices.Contains([]string{"meaning", "translation", "definition", "english"}, plainName(text))
 }
 
 // mentionsRemarks is true of a heading such as "English infinitive" or "notes on the plural".

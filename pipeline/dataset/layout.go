@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/flexion/flexion/pipeline/sheet"
 )
 
 // Column is the meaning of a column of a list.
@@ -181,6 +183,9 @@ func (l Layout) row(line int, cells []string, literal bool) Row {
 	output := ""
 	for i, column := range l {
 		text := trim(cells[i])
+		if strings.HasPrefix(text, "'") && sheet.CouldRun(text[1:]) {
+			text = text[1:]
+		}
 		switch column {
 		case Lemma, LemmaPhones:
 			row.Lemma = text

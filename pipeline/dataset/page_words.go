@@ -2,10 +2,12 @@ package dataset
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
@@ -17,6 +19,7 @@ type tableReader struct {
 	columns *columns
 	header  page
 	unusual census
+	listed  map[string]Cell // by a legend
 
 	subheadings fault.Tally
 }
@@ -107,7 +110,7 @@ func (r *tableReader) wordRows(body page) (rows []wordRow, err error) {
 			subheading = own(spots)[0].text
 			r.subheadings.Add(line, `"`+subheading+`"`)
 		default:
-			rows = append(rows, wordRow{spots: spots, lemma: readLemma(spots[lemmas].text, numerals, r.Literal), subheading: subheading})
+			rows = append(rows, wordRow{spots: spots, lemma: readLemma(spots[lemmas].text, numerals, r.Options.Literal), subheading: subheading})
 		}
 	}
 	if len(rows) == 0 {
@@ -169,13 +172,17 @@ func (r *tableReader) readWords(rows []wordRow) error {
 	}
 	asList := slices.ContainsFunc(bundles, func(j int) bool { return holdsList(r.columns.all[j].names) }) ||
 		slices.ContainsFunc(rows, func(row wordRow) bool { return holdsList(row.tags) })
+	details := r.details(rows)
 	byLemma := map[string]int{}
 	for _, row := range rows {
 		word, seen := byLemma[row.lemma]
 		if !seen || !severalRows {
 			word = len(r.Words)
 			byLemma[row.lemma] = word
-			r.Words = append(r.Words, r.newWord(row))
+			r.Words = append(r.Words, Word{Lemma: row.lemma, Line: r.place(row.spots[0]).Line})
+		}
+		for _, j := range slices.Sorted(maps.Keys(details)) {
+			r.addDetail(&r.Words[word], details[j], row.spots[j].text)
 		}
 		for _, j := range bundles {
 			tags := joinTags(slices.Concat(row.tags, r.columns.all[j].names), asList)
@@ -190,37 +197,30 @@ func (r *tableReader) readWords(rows []wordRow) error {
 	return nil
 }
 
-func (r *tableReader) newWord(row wordRow) Word {
-	return Word{
-		Lemma:      row.lemma,
-		Line:       r.place(row.spots[0]).Line,
-		Properties: r.details(row, holdsProperty),
-		Remarks:    r.details(row, holdsRemarks),
-	}
-}
-
-// details returns what a row has in the columns of a role, by their headings.
-func (r *tableReader) details(row wordRow, held role) (details map[string]string) {
-	for _, j := range r.columns.having(held) {
-		if row.spots[j].text == "" || held == holdsRemarks && j == r.columns.lemmas {
+// details lists the columns that hold neither lemmas, forms nor tags, and returns them by their places.
+func (r *tableReader) details(rows []wordRow) map[int]lexicon.Detail {
+	details := map[int]lexicon.Detail{}
+	for j, col := range r.columns.all {
+		name := col.name()
+		isUsed := name != "" || slices.ContainsFunc(rows, func(row wordRow) bool { return row.spots[j].text != "" })
+		if j == r.columns.lemmas || col.role != holdsProperty && col.role != holdsRemarks || !isUsed {
 			continue
 		}
-		if details == nil {
-			details = map[string]string{}
+		if name == "" || slices.ContainsFunc(r.Details, func(d lexicon.Detail) bool { return d.Name == name }) {
+			name = strings.TrimSpace(fmt.Sprint(name, " column ", rows[0].spots[j].column+1))
 		}
-		name := r.columns.all[j].name()
-		if held == holdsRemarks && (name == "" || details[name] != "") {
-			name = strings.TrimSpace(fmt.Sprint(name, " column ", row.spots[j].column+1))
-		}
-		details[name] = row.spots[j].text
+		details[j] = lexicon.Detail{Name: name, Role: RoleOf(col.lastName(), col.role == holdsProperty)}
+		r.Details = append(r.Details, details[j])
 	}
 	return details
 }
 
 func (r *tableReader) addEntry(word int, tags string, at spot) error {
 	lemma, place := r.Words[word].Lemma, r.place(at)
-	cell := ReadCell(at.text, lemma, r.Literal)
-	if !r.Literal && strings.EqualFold(at.text, "x") && len(lemma) > 2 && !strings.ContainsAny(lemma, "xX") {
+	cell := ReadCell(at.text, lemma, r.Options.Literal)
+	if listed, found := r.listed[at.text]; found {
+		cell = listed
+	} else if r.listed == nil && !r.Options.Literal && strings.EqualFold(at.text, "x") && len(lemma) > 2 && !strings.ContainsAny(lemma, "xX") {
 		cell = Cell{Kind: Absent, Text: at.text}
 	}
 	entry := Entry{
@@ -237,13 +237,10 @@ func (r *tableReader) addEntry(word int, tags string, at spot) error {
 	}
 	var err error
 	switch {
-	case at.text == "NA" && !r.Literal && !strings.EqualFold(lemma, "na"):
+	case at.text == "NA" && r.listed == nil && !r.Options.Literal && !strings.EqualFold(lemma, "na"):
 		err = fault.Input.Errorf("NA could be a gap, or no such form; leave a gap empty, and write - where there is no such form")
-	case lemma != "":
-		err = entry.CheckInputs(Inflection)
-	}
-	if err == nil && cell.Kind == Attested {
-		err = entry.CheckForm(Inflection)
+	default:
+		err = entry.checkCell()
 	}
 	if err != nil {
 		return BadRow{Err: fault.Input.At(place, "column %d: %w", at.column+1, err)}

@@ -1,11 +1,12 @@
 package dataset
 
 import (
-	"maps"
+	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
@@ -18,13 +19,7 @@ type Word struct {
 }
 
 // PropertyLines writes the word's properties as a [Row] has them.
-func (w Word) PropertyLines() string {
-	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(w.Properties)) {
-		lines = append(lines, name+"="+w.Properties[name])
-	}
-	return strings.Join(lines, "\n")
-}
+func (w Word) PropertyLines() string { return PropertyLines(w.Properties) }
 
 // Entry is a cell that holds a word's form, or could. Its row's Word counts in Words, from 1.
 type Entry struct {
@@ -39,7 +34,10 @@ type Paradigms struct {
 	Name       string
 	Words      []Word
 	Entries    []Entry
-	HasColumns bool // It is a paradigm table, with a column for each bundle.
+	Details    []lexicon.Detail // the columns that hold no forms
+	Bundles    []string         // the headings of the others, where a legend gives them
+	Literal    bool             // Its legend says that each cell is one form.
+	HasColumns bool             // It is a paradigm table, with a column for each bundle.
 	// StandIns says that the words have no lemmas, and that those given are only one of their forms.
 	StandIns bool
 	Notes    []fault.Note
@@ -48,6 +46,9 @@ type Paradigms struct {
 
 // ReadParadigms finds the words in a sheet, whose rows may be forms or words.
 func ReadParadigms(s *sheet.Sheet, o Options) (*Paradigms, error) {
+	if followsLegend(s, o) {
+		return readUnderLegend(s, o)
+	}
 	if o.Columns == nil && holdsBlocks(s) {
 		return readBlocks(s, o)
 	}
@@ -72,7 +73,7 @@ func ReadParadigms(s *sheet.Sheet, o Options) (*Paradigms, error) {
 
 func listParadigms(s *sheet.Sheet, table *Table) (*Paradigms, error) {
 	p := &Paradigms{Name: s.Name, Notes: table.Notes, Bad: table.Bad}
-	words := map[string]int{}
+	words := map[[2]string]int{} // by lemma and part of speech
 	at := 0
 	for _, row := range table.Rows {
 		if err := row.CheckForm(table.Layout); err != nil && err != errEmptyForm {
@@ -81,17 +82,45 @@ func listParadigms(s *sheet.Sheet, table *Table) (*Paradigms, error) {
 		for s.Rows[at].Line < row.Line {
 			at++
 		}
-		lemma := row.Inputs()[0]
-		if _, seen := words[lemma]; !seen {
-			words[lemma] = len(p.Words)
+		name := [2]string{row.Inputs()[0], table.partOfSpeech(row)}
+		if _, seen := words[name]; !seen {
+			words[name] = len(p.Words)
 			p.Words = append(p.Words, Word{Lemma: row.Lemma, Line: row.Line})
 		}
-		row.Word = words[lemma] + 1
+		row.Word = words[name] + 1
+		p.addListDetails(&p.Words[words[name]], table, row)
 		entry := Entry{Row: row, SheetRow: at, SheetColumn: table.Layout.Output()}
 		entry.Fixed = row.Form == "" && s.HasFormula(at, entry.SheetColumn)
 		p.Entries = append(p.Entries, entry)
 	}
 	return p, nil
+}
+
+// partOfSpeech returns that of a list's row, from a column of its own or else from its tags.
+func (t *Table) partOfSpeech(row Row) string {
+	for i, heading := range t.Header {
+		if RoleOf(heading, false) == lexicon.PartOfSpeech {
+			return trim(row.Cells[i])
+		}
+	}
+	return lexicon.TaggedAs(row.Tags)
+}
+
+// addListDetails gives a word what a row of a list has beside its lemma, tags and form.
+func (p *Paradigms) addListDetails(word *Word, list *Table, row Row) {
+	for i, column := range list.Layout {
+		name := fmt.Sprint("column ", i+1)
+		if list.Header != nil {
+			name = cmp.Or(trim(list.Header[i]), name)
+		}
+		detail := lexicon.Detail{Name: name, Role: RoleOf(name, false)}
+		if detail.Role == lexicon.Identifier && plainName(name) == "id" { // It numbers the rows.
+			detail.Role = lexicon.Note
+		}
+		if column == Skip || detail.Role == lexicon.PartOfSpeech {
+			p.addDetail(word, detail, unescaped(trim(row.Cells[i])))
+		}
+	}
 }
 
 // Table returns a row for each cell that has a lemma, and is no gap.

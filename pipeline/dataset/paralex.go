@@ -1,17 +1,15 @@
 package dataset
 
 import (
-	"crypto/sha256"
-	"encoding/csv"
+	"cmp"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
-	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/tags"
 )
 
 // The names and values in a Paralex package that Flexion both writes and reads.
@@ -20,143 +18,116 @@ const (
 	ParalexDefective  = "#DEF#"
 	ParalexAttested   = "attested"
 	ParalexGuessed    = "guessed"
+	ParalexTags       = "x_tags" // the column of cells that has their tags as the user wrote them
 )
 
-// isParalex reports whether a path names a package's descriptor, or a folder that has one.
-func isParalex(path string) bool {
-	return strings.HasSuffix(path, ParalexDescriptor) || files.Exists(filepath.Join(path, ParalexDescriptor))
-}
-
-// paralexPackage holds the rows of some of a package's tables, each by its columns' names.
-type paralexPackage map[string][]map[string]string
-
-// readParalex joins a package's forms to the labels of their lexemes and cells. Each form is taken as it stands.
-func readParalex(path string) (*Table, error) {
-	if !strings.HasSuffix(path, ParalexDescriptor) {
-		path = filepath.Join(path, ParalexDescriptor)
-	}
-	tables, hash, err := readParalexTables(path)
+// ReadParalex joins a package's forms to their lexemes and cells. Each form is taken as it stands.
+// It also returns the hash of the package's tables.
+func ReadParalex(path string) (p *Paradigms, hash string, err error) {
+	pack, err := readPackage(path)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	lemmas := tables.labels("lexemes", "lexeme_id", "label")
-	bundles := tables.labels("cells", "cell_id", "unimorph", "label")
-	p := &Paradigms{Name: path}
+	p = &Paradigms{Name: pack.path}
 	words := map[string]int{}
+	columns := paralexDetails(pack.tables["lexemes"])
+	for i, lexeme := range pack.tables["lexemes"].rows {
+		words[lexeme["lexeme_id"]] = len(p.Words) + 1
+		p.addLexeme(lexeme, i+2, columns)
+	}
+	bundles := paralexBundles(pack.tables["cells"].rows)
 	var unusual census
-	for i, form := range tables["forms"] {
-		row := Row{Lemma: lemmas(form["lexeme"]), Tags: bundles(form["cell"]), Line: i + 2}.withCell(paralexCell(form))
+	for i, form := range pack.tables["forms"].rows {
 		if words[form["lexeme"]] == 0 {
-			p.Words = append(p.Words, Word{Lemma: row.Lemma, Line: row.Line})
-			words[form["lexeme"]] = len(p.Words)
+			words[form["lexeme"]] = len(p.Words) + 1
+			p.Words = append(p.Words, Word{Lemma: form["lexeme"], Line: i + 2})
 		}
-		row.Word = words[form["lexeme"]]
-		if err := row.CheckInputs(Inflection); err != nil {
-			return nil, fault.Input.At(fault.In(path), "line %d of its forms: %w", row.Line, err)
+		number := words[form["lexeme"]]
+		word := p.Words[number-1]
+		row := Row{Lemma: word.Lemma, Tags: cmp.Or(bundles[form["cell"]], form["cell"]), Word: number, Properties: word.PropertyLines(), Line: i + 2}
+		row = row.withCell(paralexCell(form))
+		if err := row.checkCell(); err != nil {
+			return nil, "", fault.Input.At(fault.In(pack.path), "line %d of its forms: %w", row.Line, err)
 		}
 		unusual.add(row.Line, row.Cell())
 		p.Entries = append(p.Entries, Entry{Row: row})
 	}
-	p.Notes = unusual.notes(path)
-	table := p.Table()
-	if len(table.Rows) == 0 {
-		return nil, fault.Input.At(fault.In(path), "has no table named forms that holds an orth_form or a phon_form")
+	if !slices.ContainsFunc(p.Entries, func(e Entry) bool { return e.Cell().Kind != Gap }) {
+		return nil, "", fault.Input.At(fault.In(pack.path), "has no table named forms that holds an orth_form or a phon_form")
 	}
-	table.SHA256 = hash
-	return table, nil
+	p.Notes = unusual.notes(pack.path)
+	return p, pack.hash, nil
+}
+
+// paralexDetails returns what each column of the lexemes holds, by its name in the file.
+func paralexDetails(lexemes packageTable) (columns []packageField) {
+	for _, name := range lexemes.header {
+		column := packageField{Name: name, Title: name, Role: RoleOf(name, headingOf(name) == featureHeading)}
+		if at := slices.IndexFunc(lexemes.fields, func(f packageField) bool { return f.Name == name }); at >= 0 {
+			if own := lexemes.fields[at]; slices.Contains(lexicon.Roles, own.Role) && own.Title != "" {
+				column = own
+			}
+		}
+		if name != "label" && name != "" {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// homographSuffix is how an identifier is made from a label that another lexeme has too.
+var homographSuffix = regexp.MustCompile(`_\d+$`)
+
+func (p *Paradigms) addLexeme(lexeme map[string]string, line int, columns []packageField) {
+	id := lexeme["lexeme_id"]
+	p.Words = append(p.Words, Word{Lemma: cmp.Or(lexeme["label"], id), Line: line})
+	word := &p.Words[len(p.Words)-1]
+	for _, column := range columns {
+		saysNothing := column.Name == "lexeme_id" && (id == word.Lemma || homographSuffix.ReplaceAllString(id, "") == word.Lemma)
+		if !saysNothing {
+			p.addDetail(word, lexicon.Detail{Name: column.Title, Role: column.Role}, lexeme[column.Name])
+		}
+	}
+}
+
+// paralexBundles returns the tags of each cell. A label is prose, unless it only spells the identifier in another way.
+func paralexBundles(cells []map[string]string) map[string]string {
+	shared := map[string]int{}
+	for _, cell := range cells {
+		shared[cell["unimorph"]]++
+	}
+	wordsOf := func(text string) []string { return tags.Words(strings.ToLower(text)) }
+	bundles := map[string]string{}
+	for _, cell := range cells {
+		switch id, unimorph := cell["cell_id"], cell["unimorph"]; {
+		case cell[ParalexTags] != "":
+			bundles[id] = cell[ParalexTags]
+		case unimorph != "" && shared[unimorph] == 1:
+			bundles[id] = unimorph
+		case unimorph != "":
+			bundles[id] = fmt.Sprint(unimorph, ";", id)
+		case slices.Equal(wordsOf(strings.Join(tags.Leaves(cell["label"]), ".")), wordsOf(id)):
+			bundles[id] = cell["label"]
+		}
+	}
+	return bundles
 }
 
 func paralexCell(form map[string]string) Cell {
-	text, spelt := form["orth_form"]
-	if !spelt {
+	isTagged := func(column, tag string) bool {
+		return slices.Contains(strings.Split(strings.ReplaceAll(form[column], " ", ""), "|"), tag)
+	}
+	text := form["orth_form"]
+	if text == "" || text == "#MISSING#" {
 		text = form["phon_form"]
 	}
 	switch {
+	case text == ParalexDefective, text == "" && isTagged("defectiveness_tag", "defective"):
+		return Cell{Kind: Absent, Text: "-"}
 	case text == "", text == "#MISSING#":
 		return Cell{Kind: Gap}
-	case text == ParalexDefective:
-		return Cell{Kind: Absent, Text: text}
-	case form["epistemic_tag"] == ParalexGuessed:
+	case isTagged("epistemic_tag", ParalexGuessed):
 		return Cell{Kind: Guessed, Text: text, Forms: []string{text}}
 	}
 	return Cell{Kind: Attested, Text: text, Forms: []string{text}}
-}
-
-// labels returns a function from an identifier to the first of some columns that its row fills, or else to itself.
-func (p paralexPackage) labels(table, key string, columns ...string) func(id string) string {
-	labels := map[string]string{}
-	for _, row := range p[table] {
-		if at := slices.IndexFunc(columns, func(column string) bool { return row[column] != "" }); at >= 0 {
-			labels[row[key]] = row[columns[at]]
-		}
-	}
-	return func(id string) string {
-		if label, found := labels[id]; found {
-			return label
-		}
-		return id
-	}
-}
-
-func readParalexTables(path string) (tables paralexPackage, sum string, err error) {
-	var descriptor struct {
-		Resources []struct {
-			Name string
-			Path any // one, or a list of parts
-		}
-	}
-	if err := files.ReadJSON(path, &descriptor); err != nil {
-		return nil, "", err
-	}
-	folder, err := os.OpenRoot(filepath.Dir(path)) // A package's paths must not lead out of it.
-	if err != nil {
-		return nil, "", err
-	}
-	defer func() { _ = folder.Close() }()
-	tables = paralexPackage{}
-	hash := sha256.New()
-	for _, resource := range descriptor.Resources {
-		if !slices.Contains([]string{"forms", "lexemes", "cells"}, resource.Name) {
-			continue
-		}
-		parts, isList := resource.Path.([]any)
-		if !isList {
-			parts = []any{resource.Path}
-		}
-		for _, part := range parts {
-			tables[resource.Name], err = appendParalexRows(tables[resource.Name], folder, fmt.Sprint(part), hash)
-			if err != nil {
-				return nil, "", fault.Input.At(fault.In(path), "%v: %w", part, files.Cause(err))
-			}
-		}
-	}
-	return tables, fmt.Sprintf("%x", hash.Sum(nil)), nil
-}
-
-func appendParalexRows(rows []map[string]string, folder *os.Root, name string, hash io.Writer) ([]map[string]string, error) {
-	f, err := folder.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	reader := csv.NewReader(io.TeeReader(f, hash))
-	header, err := reader.Read()
-	for err == nil && len(rows) <= MaxRows {
-		var cells []string
-		cells, err = reader.Read()
-		row := map[string]string{}
-		for i := range min(len(cells), len(header)) {
-			row[strings.TrimPrefix(header[i], "\ufeff")] = cells[i]
-		}
-		if err == nil {
-			rows = append(rows, row)
-		}
-	}
-	switch err {
-	case io.EOF:
-		return rows, nil
-	case nil:
-		return nil, fmt.Errorf("a table can have at most %d rows", MaxRows)
-	}
-	return nil, err
 }

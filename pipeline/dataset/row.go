@@ -7,6 +7,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -74,6 +75,18 @@ func (r Row) CheckInputs(layout Layout) error {
 		return err
 	}
 	return checkTags(layout, Tags, r.Tags)
+}
+
+// checkCell refuses a cell of a paradigm that could not be learnt or guessed. Its word need have no lemma.
+func (r Row) checkCell() error {
+	err := checkTags(Inflection, Tags, r.Tags)
+	if r.Lemma != "" {
+		err = cmp.Or(r.checkLemma(), err)
+	}
+	if r.Cell().Kind == Attested {
+		err = cmp.Or(err, r.CheckForm(Inflection))
+	}
+	return err
 }
 
 func (r Row) checkLemma() error {

@@ -182,11 +182,8 @@ func ReadTables(sources []Source, o Options) ([]*Table, error) {
 	return tables, nil
 }
 
-// The keys of two fingerprints.
-const (
-	TestFile      = "the test file"
-	LanguageRules = "the --lang rules"
-)
+// LanguageRules is the key of one fingerprint.
+const LanguageRules = "the --lang rules"
 
 // Fingerprints identifies each input, under the name that saved runs have for it.
 func (s Splits) Fingerprints() map[string]string {

@@ -32,8 +32,14 @@ type Table struct {
 
 // ReadFile reads the list, the paradigm table or the Paralex package at path.
 func ReadFile(path string, hints Hints) (*Table, error) {
-	if isParalex(path) {
-		return readParalex(path)
+	if IsParalex(path) {
+		paradigms, hash, err := ReadParalex(path)
+		if err != nil {
+			return nil, err
+		}
+		table := paradigms.Table()
+		table.SHA256 = hash
+		return table, nil
 	}
 	f, err := files.Open(path)
 	if err != nil {
@@ -66,17 +72,26 @@ func (h Hints) Open(name string, r io.Reader) (*sheet.Reader, error) {
 
 // ReadCells reads a list or a paradigm table from its cells.
 func ReadCells(cells *sheet.Reader, hints Hints) (*Table, error) {
-	list, refusal, err := openList(cells, hints)
-	if err != nil {
-		return nil, err
-	} else if refusal == nil {
-		return list.readAll(hints)
+	var refusal error
+	if !cells.HasLegend() {
+		list, refused, err := openList(cells, hints)
+		if err != nil {
+			return nil, err
+		} else if refused == nil {
+			return list.readAll(hints)
+		}
+		refusal = refused
 	}
 	whole, err := cells.ReadAll()
 	if err != nil {
 		return nil, err
 	}
-	paradigms, err := readParadigmTable(whole, hints.Options, refusal)
+	var paradigms *Paradigms
+	if refusal == nil {
+		paradigms, err = ReadParadigms(whole, hints.Options)
+	} else {
+		paradigms, err = readParadigmTable(whole, hints.Options, refusal)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -12,9 +12,6 @@ import (
 // likely each is from the nearest sources that did not propose it. The second is whether it leads back to the
 // word's known forms, as a candidate of the wrong class does not.
 func check(hearings []hearing, trust Trust, networks Networks) error {
-	if trust.predatesChecks() {
-		return nil
-	}
 	rivals := make([][]int, len(hearings))
 	var rows []dataset.Row
 	for i, h := range hearings {

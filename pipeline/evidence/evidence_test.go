@@ -125,19 +125,17 @@ func noun(lemma string, tagsAndForms ...string) Word {
 }
 
 func TestNoNetworkIsAskedWhereManyWordsShowRulesThatAgree(t *testing.T) {
-	format3 := Trust{Weights: features{fromLemma: 1}, Ceiling: 0.99}
 	for name, c := range map[string]struct {
 		words int
 		word  Word
 		trust Trust
 		asked bool
 	}{
-		"two rules":                {40, noun("zoma", "N;PL", "zomaki"), Prior, false},
-		"its own cell is unseen":   {40, noun("zoma", "N;PL", "zomaki", "N;DU", "wuxaku"), Prior, false},
-		"few words":                {10, noun("zoma", "N;PL", "zomaki"), Prior, true},
-		"one source twice":         {40, noun("zoma", "N;SG", "zoma"), Prior, true},
-		"an irregular stem":        {40, noun("zoma", "N;SG", "zoma", "N;PL", "wuxaki"), Prior, true},
-		"a model of an old format": {40, noun("zoma", "N;PL", "zomaki"), format3, true},
+		"two rules":              {40, noun("zoma", "N;PL", "zomaki"), Prior, false},
+		"its own cell is unseen": {40, noun("zoma", "N;PL", "zomaki", "N;DU", "wuxaku"), Prior, false},
+		"few words":              {10, noun("zoma", "N;PL", "zomaki"), Prior, true},
+		"one source twice":       {40, noun("zoma", "N;SG", "zoma"), Prior, true},
+		"an irregular stem":      {40, noun("zoma", "N;SG", "zoma", "N;PL", "wuxaki"), Prior, true},
 	} {
 		l, rows := regular(c.words, c.word), 0
 		guesses, err := l.Guess([]Target{l.Find("zoma", "N;DU")}, c.trust, counting{rows: &rows})
@@ -213,5 +211,18 @@ func TestASlipIsSuspectAndASmallClassIsNot(t *testing.T) {
 		if w == 3 && got != want || w != 3 && got != "" {
 			t.Errorf("%+v should be %q", l.Words[w], got)
 		}
+	}
+}
+
+func TestACellThatWasLearntIsNeverTestedOn(t *testing.T) {
+	first := twoClasses(4) // Its columns are too small to spare a cell.
+	grown := twoClasses(60)
+	learnt := func(target Target) bool { return target.Index < len(first.Words) }
+	if !slices.ContainsFunc(slices.Concat(grown.heldOut(0, 2), grown.heldOut(1, 2)), learnt) {
+		t.Fatal("a fresh start would test none of them either")
+	}
+	grown.Earlier = first.Folding(2)
+	if held := slices.Concat(grown.heldOut(0, 2), grown.heldOut(1, 2)); len(held) < 20 || slices.ContainsFunc(held, learnt) {
+		t.Errorf("got %v", held)
 	}
 }

@@ -45,9 +45,7 @@ func (l *Lexicon) hear(targets []Target, trust Trust, networks Networks) ([]hear
 	hearings := make([]hearing, len(targets))
 	for i, t := range targets {
 		hearings[i] = l.newHearing(t)
-		if !trust.predatesChecks() {
-			hearings[i].settleByRule()
-		}
+		hearings[i].settleByRule()
 	}
 	for range 2 { // The second round takes the rest of the sources.
 		if err := consult(hearings, networks); err != nil {

@@ -20,7 +20,7 @@ import (
 // Word is all that is known of a lexeme.
 type Word struct {
 	Lemma      string `json:"lemma,omitempty"`
-	Properties string `json:"properties,omitempty"` // as in [dataset.Row]
+	Properties string `json:"properties,omitempty"` // as [dataset.AllConcealed] gives them
 	Cells      []Cell `json:"cells,omitempty"`
 }
 
@@ -45,7 +45,7 @@ func Group(rows []dataset.Row) (words []Word) {
 		id := identity{row.Word, norm.NFC.String(row.Lemma)}
 		if _, seen := wordAt[id]; !seen {
 			wordAt[id] = len(words)
-			words = append(words, Word{Lemma: row.Lemma, Properties: row.Properties})
+			words = append(words, Word{Lemma: row.Lemma, Properties: dataset.AllConcealed(row.Properties)})
 		}
 		word, at := &words[wordAt[id]], place{wordAt[id], row.Tags}
 		if _, seen := cellAt[at]; !seen {
@@ -63,6 +63,8 @@ func Group(rows []dataset.Row) (words []Word) {
 // Lexicon is some words, indexed. It is safe for concurrent use.
 type Lexicon struct {
 	Words []Word
+	// Earlier has the folds that forms were in for the networks that training starts from.
+	Earlier Folding
 
 	scheme  tags.Scheme
 	slots   map[string]int // A slot is the same for all ways of writing a bundle.

@@ -3,6 +3,7 @@ package evidence
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -16,17 +17,49 @@ func FoldOf(member int) int { return member / 2 }
 // Folds returns how many folds an ensemble has.
 func Folds(members int) int { return FoldOf(members-1) + 1 }
 
-// Fold returns the fold that a cell is in, or a number from folds up if it is in none. That follows
-// from the cell alone, so a model that is trained on never meets a cell that it will be tested on.
+// Folding holds the fold of each form that some networks have learnt or left out, by its digest.
+type Folding map[uint32]int
+
+func digest(tags, form string) uint32 {
+	hash := sha256.Sum256([]byte(tags + "\n" + form))
+	return binary.BigEndian.Uint32(hash[:])
+}
+
+// Folding returns the folds of the lexicon's forms, and of all earlier ones.
+func (l *Lexicon) Folding(folds int) Folding {
+	folding := Folding{}
+	maps.Copy(folding, l.Earlier)
+	for _, word := range l.Words {
+		for _, cell := range word.Cells {
+			for _, form := range cell.Forms {
+				folding[digest(cell.Tags, form)] = l.Fold(cell, folds)
+			}
+		}
+	}
+	return folding
+}
+
+// Fold returns the fold that a cell is in, or folds if it is in none. A form keeps its earlier fold, so
+// a model that is trained on is never tested on a cell that it once learnt.
 func (l *Lexicon) Fold(cell Cell, folds int) int {
+	kept := -1
+	for i := 0; i < len(cell.Forms) && l.Earlier != nil; i++ {
+		if earlier, found := l.Earlier[digest(cell.Tags, cell.Forms[i])]; found && kept >= 0 && earlier != kept {
+			return folds
+		} else if found {
+			kept = earlier
+		}
+	}
+	if kept >= 0 {
+		return kept
+	}
 	const enough = 300 // cells in a fold
 	const fewest = 5   // words that attest a slot. With fewer, networks cannot spare one.
 	if len(l.holders[l.slot(cell.Tags)]) < fewest {
 		return folds
 	}
 	share := min(1.0/6, 1/float64(folds), enough/float64(l.cells))
-	hash := sha256.Sum256([]byte(cell.Tags + "\n" + cell.Forms[0]))
-	position := float64(binary.BigEndian.Uint32(hash[:])) / (1 << 32) * float64(folds)
+	position := float64(digest(cell.Tags, cell.Forms[0])) / (1 << 32) * float64(folds)
 	if position-math.Floor(position) >= share*float64(folds) {
 		return folds
 	}

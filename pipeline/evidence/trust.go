@@ -45,10 +45,6 @@ var Prior = Trust{
 	Ceiling:     0.99,
 }
 
-// predatesChecks is true of a model saved before format 4. It was calibrated with neither checks nor
-// rules, so it guesses without them.
-func (t Trust) predatesChecks() bool { return t.Weights[fromWorst] == 0 && t.Weights[backToForms] == 0 }
-
 func (t Trust) shares(candidates []features) []float64 {
 	shares := make([]float64, len(candidates))
 	for i, f := range candidates {

@@ -26,15 +26,6 @@ func NewInventor(examples []vocab.Example) *Inventor {
 	return v
 }
 
-// NewFormat1Inventor sees no second copies. It lets a run begun in format 1 end as it would have.
-func NewFormat1Inventor(examples []vocab.Example) *Inventor {
-	v := collectPieces(examples)
-	for i, e := range examples {
-		v.copies[i], _ = firstCopies(e)
-	}
-	return v
-}
-
 func collectPieces(examples []vocab.Example) *Inventor {
 	v := &Inventor{
 		examples: examples,

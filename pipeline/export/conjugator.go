@@ -32,9 +32,9 @@ type conjugatorRow struct {
 }
 
 // conjugator is one page that holds all words. Its script only searches, since a phone's preview of a file runs none.
-func conjugator(t *lexicon.Table, name string) (Files, error) {
+func conjugator(t *Table, name string) (Files, error) {
 	var words []conjugatorWord
-	for _, word := range t.Present() {
+	for word := range t.Present() {
 		if shown := conjugate(t, word); shown.Rows != nil {
 			words = append(words, shown)
 		}
@@ -55,17 +55,17 @@ func conjugator(t *lexicon.Table, name string) (Files, error) {
 	return Files{name: out.Bytes()}, err
 }
 
-func conjugate(t *lexicon.Table, word *lexicon.Word) conjugatorWord {
+func conjugate(t *Table, word *lexicon.Word) conjugatorWord {
 	var details []string
-	for _, detail := range t.Details {
-		// Remarks may name speakers, or be notes that were never meant for readers.
-		if value := word.Details[detail.Name]; value != "" && (detail.Property || dataset.NamesGloss(detail.Name)) {
+	for _, detail := range t.Published {
+		if value := word.Details[detail.Name]; value != "" {
 			details = append(details, value)
 		}
 	}
 	shown := conjugatorWord{Name: word.Name(), Details: strings.Join(details, " · ")}
-	for _, cell := range word.Cells {
-		row := conjugatorRow{Tags: t.Columns[cell.Column], Forms: cell.Forms()}
+	for _, column := range t.Columns {
+		cell := word.Cell(column.ID)
+		row := conjugatorRow{Tags: column.Tags, Forms: cell.Forms()}
 		if cell.Kind == lexicon.Guessed {
 			row.Confidence = dataset.Percent(cell.Confidence)
 		}

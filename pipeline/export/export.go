@@ -6,8 +6,14 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
+	"golang.org/x/text/language"
+
+	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/sheet"
 )
 
 // Files are what an export consists of, by name.
@@ -22,17 +28,59 @@ type Format struct {
 	Folder bool
 	// Unmarked says that its guesses cannot be told from attested forms.
 	Unmarked bool
+	// Details says that it can hold those that the user names.
+	Details bool
 
-	write func(t *lexicon.Table, name string) (Files, error)
+	write func(t *Table, name string) (Files, error)
+}
+
+// Table is a project as it is to leave.
+type Table struct {
+	*lexicon.Project
+	lexicon.Spelling
+	// Published are the details that may be written, unless the format is the user's own copy.
+	Published []lexicon.Detail
+	Given     language.Tag // by the user; the spelling's may only say how letters change their case
+	tags      map[int]string
+}
+
+// Options choose what leaves a project.
+type Options struct {
+	MinConfidence float64  // of the guesses, as it is shown
+	Details       []string // the names of those to publish beside the gloss
+	Language      language.Tag
+}
+
+// NewTable leaves out of a project what the options do not allow.
+func NewTable(p *lexicon.Project, o Options) (*Table, error) {
+	var words []*lexicon.Word
+	for word := range p.Present() {
+		words = append(words, word.Without(func(guess lexicon.Cell) bool { return !dataset.Reaches(guess.Confidence, o.MinConfidence) }))
+	}
+	t := &Table{Project: p.With(words...), Spelling: lexicon.SpellingOf(&p.Table, o.Language), Given: o.Language, tags: p.Tags()}
+	var names []string
+	for _, detail := range p.Details {
+		names = append(names, detail.Name)
+		isNamed := slices.ContainsFunc(o.Details, func(name string) bool { return strings.EqualFold(name, detail.Name) })
+		if isNamed || detail.Role == lexicon.Gloss || detail.Role == lexicon.PartOfSpeech { // That is one of a word's tags.
+			t.Published = append(t.Published, detail)
+		}
+	}
+	for _, name := range o.Details {
+		if !slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(name, known) }) {
+			return nil, fault.Setting.Errorf("%v: the project has no column %q, only %q", fault.Option("details"), name, names)
+		}
+	}
+	return t, nil
 }
 
 // Formats lists all that there are.
 var Formats = []Format{
 	{Name: "unimorph", Ending: ".tsv", Unmarked: true, write: uniMorph},
-	{Name: "paralex", Folder: true, write: paralex},
+	{Name: "paralex", Folder: true, Details: true, write: paralex},
 	{Name: "lexc", Ending: ".lexc", write: lexc},
 	{Name: "hunspell", write: hunspell},
-	{Name: "html", Ending: ".html", write: conjugator},
+	{Name: "html", Ending: ".html", Details: true, write: conjugator},
 	{Name: "xlsx", Ending: ".xlsx", write: workbook},
 }
 
@@ -46,22 +94,7 @@ func Find(name string) (Format, bool) {
 }
 
 // Write returns the format's files for a table. name is that of its one file, or the start of its files' names.
-func (f Format) Write(t *lexicon.Table, name string) (Files, error) { return f.write(t, name) }
-
-// Above returns the table without the guesses that are less sure than some confidence.
-func Above(t *lexicon.Table, least float64) *lexicon.Table {
-	changed := map[int]*lexicon.Word{}
-	for number, word := range t.Present() {
-		var emptied []lexicon.Cell
-		for _, cell := range word.Cells {
-			if cell.Kind == lexicon.Guessed && cell.Confidence < least {
-				emptied = append(emptied, lexicon.Cell{Column: cell.Column, Kind: lexicon.Gap})
-			}
-		}
-		changed[number] = word.With(emptied...)
-	}
-	return t.With(changed)
-}
+func (f Format) Write(t *Table, name string) (Files, error) { return f.write(t, name) }
 
 // entry is one form of a word.
 type entry struct {
@@ -72,12 +105,12 @@ type entry struct {
 func (e entry) isGuess() bool { return e.cell.Kind == lexicon.Guessed }
 
 // entries yields a word's attested and guessed forms.
-func entries(t *lexicon.Table, word *lexicon.Word) iter.Seq[entry] {
+func entries(t *Table, word *lexicon.Word) iter.Seq[entry] {
 	lemma := word.Name()
 	return func(yield func(entry) bool) {
 		for _, cell := range word.Cells {
 			for _, form := range cell.Forms() {
-				if !yield(entry{lemma, form, t.Columns[cell.Column], cell}) {
+				if !yield(entry{lemma, form, t.tags[cell.Column], cell}) {
 					return
 				}
 			}
@@ -86,16 +119,24 @@ func entries(t *lexicon.Table, word *lexicon.Word) iter.Seq[entry] {
 }
 
 // uniMorph has a row of lemma, form and tags for each form, and an empty line after each word.
-func uniMorph(t *lexicon.Table, name string) (Files, error) {
+func uniMorph(t *Table, name string) (Files, error) {
 	var out bytes.Buffer
-	for _, word := range t.Present() {
+	for word := range t.Present() {
 		before := out.Len()
 		for e := range entries(t, word) {
-			fmt.Fprintf(&out, "%s\t%s\t%s\n", e.lemma, e.form, e.tags)
+			fmt.Fprintf(&out, "%s\t%s\t%s\n", harmless(e.lemma), harmless(e.form), harmless(e.tags))
 		}
 		if out.Len() > before {
 			out.WriteString("\n")
 		}
 	}
 	return Files{name: out.Bytes()}, nil
+}
+
+// harmless gives a word a leading apostrophe if a spreadsheet could compute something from it. Flexion's readers drop that.
+func harmless(word string) string {
+	if sheet.CouldRun(word) {
+		return sheet.Inert(word)
+	}
+	return word
 }

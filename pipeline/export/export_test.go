@@ -1,6 +1,7 @@
 package export
 
 import (
+	"fmt"
 	"html"
 	"os"
 	"os/exec"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/language"
 
 	"github.com/flexion/flexion/internal/testenv"
 	"github.com/flexion/flexion/pipeline/dataset"
@@ -20,23 +23,43 @@ var awkward = []string{
 }
 
 // sample has a word for each awkward form, whose lemma is awkward too, and then a homograph.
-func sample() *lexicon.Table {
-	t := &lexicon.Table{Name: "<b>sample.tsv", Columns: []string{"V;PST", "", "N;DAT(PL;PSS(2,SG))", "1sg.prs"}, Details: []lexicon.Detail{{Name: "gloss"}, {Name: "speaker"}}}
+func sample() *Table {
+	p := &lexicon.Project{Name: "<b>sample.tsv"}
+	p.Columns = []lexicon.Column{{Tags: "V;PST"}, {ID: 1}, {ID: 2, Tags: "N;DAT(PL;PSS(2,SG))"}, {ID: 3, Tags: "1sg.prs"}}
+	p.Details = []lexicon.Detail{{Name: "gloss", Role: lexicon.Gloss}, {Name: "speaker", Role: lexicon.Property}}
 	for i, form := range awkward {
-		t.Words = append(t.Words, &lexicon.Word{Lemma: awkward[(i+1)%len(awkward)], Cells: []lexicon.Cell{{Kind: lexicon.Attested, Text: form}}})
+		p.Words = append(p.Words, &lexicon.Word{Lemma: awkward[(i+1)%len(awkward)], Cells: []lexicon.Cell{{Kind: lexicon.Attested, Text: form}}})
 	}
-	t.Words = append(t.Words, &lexicon.Word{Removed: true}, &lexicon.Word{Lemma: "plain", Details: map[string]string{"gloss": "flat", "speaker": "Maria"}, Cells: []lexicon.Cell{
+	p.Words = append(p.Words, &lexicon.Word{Removed: true}, &lexicon.Word{Lemma: "plain", Details: map[string]string{"gloss": "flat", "speaker": "Maria"}, Cells: []lexicon.Cell{
 		{Kind: lexicon.Attested, Text: "one / other", Variants: []string{"one", "other"}},
 		{Column: 2, Kind: lexicon.Guessed, Text: "surely", Confidence: 0.95},
 		{Column: 3, Kind: lexicon.Guessed, Text: "hardly", Confidence: 0.5},
 	}}, &lexicon.Word{Lemma: "lacking", Cells: []lexicon.Cell{{Kind: lexicon.Absent, Text: "-"}}})
-	return Above(t, 0.9)
+	return tableOf(p, Options{MinConfidence: 0.9})
+}
+
+func tableOf(p *lexicon.Project, o Options) *Table {
+	for id, word := range p.Words {
+		word.ID = id
+	}
+	p.Index()
+	table, _ := NewTable(p, o)
+	return table
+}
+
+// listing has a word for each form.
+func listing(o Options, forms ...string) *Table {
+	p := &lexicon.Project{Table: lexicon.Table{Columns: []lexicon.Column{{Tags: "N;PL"}}}}
+	for _, form := range forms {
+		p.Words = append(p.Words, &lexicon.Word{Lemma: form, Cells: []lexicon.Cell{{Kind: lexicon.Attested, Text: form}}})
+	}
+	return tableOf(p, o)
 }
 
 // expected lists the sample's entries in some way, sorted.
 func expected(write func(entry) string) (lines []string) {
 	table := sample()
-	for _, word := range table.Present() {
+	for word := range table.Present() {
 		for e := range entries(table, word) {
 			lines = append(lines, write(e))
 		}
@@ -56,9 +79,11 @@ func same(t *testing.T, got, want []string) {
 }
 
 // written returns a folder with a format's files, of which one that has no name of its own is called out.
-func written(t *testing.T, name string) string {
+func written(t *testing.T, name string) string { return writtenFrom(t, sample(), name) }
+
+func writtenFrom(t *testing.T, table *Table, name string) string {
 	format, _ := Find(name)
-	files, err := format.Write(sample(), "out"+format.Ending)
+	files, err := format.Write(table, "out"+format.Ending)
 	testenv.Must(t, err)
 	dir := t.TempDir()
 	for name, content := range files {
@@ -154,5 +179,70 @@ func TestTheConjugatorKeepsTextAsTextAndNotesPrivate(t *testing.T) {
 	}
 	if strings.Count(page, "<script>") != 1 || strings.Contains(page, "<b>sample") || strings.Contains(page, "Maria") || !strings.Contains(page, "flat") {
 		t.Errorf("got %s", page)
+	}
+}
+
+func TestFomaAndHFSTFindWordsWithMarks(t *testing.T) {
+	forms := []string{"sa", "kɔ̃ta", "ɛ̀ɛ́n", "d͡ʒi", "ẹ̀kọ́", "كَتَبَ", "हिंदी", "kɔta"}
+	dir := writtenFrom(t, listing(Options{}, forms...), "lexc")
+	run(t, dir, "", "foma", "-e", "read lexc out.lexc", "-e", "save stack out.bin", "-s")
+	run(t, dir, "", "hfst-lexc", "-o", "out.hfst", "out.lexc")
+	run(t, dir, "", "hfst-invert", "-o", "up.hfst", "out.hfst")
+	for _, command := range [][]string{{"flookup", "out.bin"}, {"hfst-lookup", "-q", "up.hfst"}} {
+		found := strings.Join(run(t, dir, strings.Join(forms, "\n")+"\n", command...), "\n")
+		for _, form := range forms {
+			if !strings.Contains(found, form+"\t"+form+"+N+PL") {
+				t.Errorf("%s does not find %s: %s", command[0], form, found)
+			}
+		}
+	}
+}
+
+func TestHunspellTakesWordsAsTheyAreTyped(t *testing.T) {
+	for _, c := range []struct{ language, forms, accepted, rejected string }{
+		{"und", "ne\u0301ka müt", "néka ne\u0301ka mu\u0308t Néka", "neka"},
+		{"und", "ko’a", "ko'a ko’a koʼa", "koa"},
+		{"und", "ko’a tuʼa", "ko’a tuʼa", "koʼa"},
+		{"und", "𞤦𞤢𞤤 na-na", "𞤦𞤢𞤤 na-na", "nan"},
+		{"und", "inler kırlar", "İnler KIRLAR", "Inler"},
+		{"tr", "inler", "İnler", "Inler"},
+		{"de", "inseln", "Inseln", "Insel"},
+	} {
+		dir := writtenFrom(t, listing(Options{Language: language.MustParse(c.language)}, strings.Fields(c.forms)...), "hunspell")
+		typed := strings.ReplaceAll(c.accepted+" "+c.rejected, " ", "\n")
+		same(t, run(t, dir, typed, "hunspell", "-d", "./out", "-l"), []string{c.rejected})
+		run(t, dir, "xyzzy\n", "hunspell", "-d", "./out", "-a") // Suggesting is where it crashed.
+	}
+}
+
+func TestAColumnIsPublishedOnlyIfItIsNamed(t *testing.T) {
+	named, err := NewTable(sample().Project, Options{Details: []string{"Speaker"}})
+	testenv.Must(t, err)
+	for _, format := range Formats {
+		for table, want := range map[*Table]bool{sample(): false, named: format.Details} {
+			files, err := format.Write(table, "out"+format.Ending)
+			testenv.Must(t, err)
+			if holds := strings.Contains(fmt.Sprintf("%s", files), "Maria"); holds != want && format.Name != "xlsx" {
+				t.Errorf("%s with %v has the speaker: %t", format.Name, table.Published, holds)
+			}
+		}
+	}
+}
+
+func TestAThresholdAgreesWithThePercentageShown(t *testing.T) {
+	p := listing(Options{}, "a", "b").Project
+	p.Words[0].Cells[0] = lexicon.Cell{Kind: lexicon.Guessed, Text: "shown as 90%", Confidence: 0.896}
+	p.Words[1].Cells[0] = lexicon.Cell{Kind: lexicon.Guessed, Text: "shown as 89%", Confidence: 0.894}
+	if table := tableOf(p, Options{MinConfidence: 0.9}); len(table.Words[0].Cells) != 1 || len(table.Words[1].Cells) != 0 {
+		t.Errorf("got %v and %v", table.Words[0], table.Words[1])
+	}
+}
+
+func TestNoExportHoldsALiveFormula(t *testing.T) {
+	for name, file := range map[string]string{"unimorph": "out.tsv", "paralex": "forms.csv"} {
+		text := testenv.Read(t, writtenFrom(t, listing(Options{}, "=SUM(A1)"), name), file)
+		if strings.Count(text, "=SUM") == 0 || strings.Count(text, "=SUM") != strings.Count(text, "'=SUM") {
+			t.Errorf("%s: got %s", name, text)
+		}
 	}
 }

@@ -9,6 +9,10 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
@@ -18,11 +22,9 @@ const guessFlag = "G"
 // hunspell lists each form in full, with its lemma and tags as morphological fields.
 //
 // A spelling checker meets one word at a time, so each word of a phrase has an entry too. So does each lemma.
-func hunspell(t *lexicon.Table, name string) (Files, error) {
-	var d dictionary
-	d.seen = map[string]bool{}
-	d.letters = map[rune]int{}
-	for _, word := range t.Present() {
+func hunspell(t *Table, name string) (Files, error) {
+	d := dictionary{Spelling: t.Spelling, seen: map[string]bool{}, letters: map[rune]int{}, spellings: map[string]string{}}
+	for word := range t.Present() {
 		if lemma := word.Lemma; strings.Trim(lemma, "-") == lemma { // A bound stem is no word.
 			d.add(lemma, false, "")
 		}
@@ -36,9 +38,11 @@ func hunspell(t *lexicon.Table, name string) (Files, error) {
 func oneField(text string) string { return strings.Join(strings.Fields(text), "_") }
 
 type dictionary struct {
-	lines   bytes.Buffer
-	seen    map[string]bool // lines
-	letters map[rune]int
+	lexicon.Spelling
+	spellings map[string]string // each letter as the entries have it, by another way of typing it
+	lines     bytes.Buffer
+	seen      map[string]bool // lines
+	letters   map[rune]int
 }
 
 func (d *dictionary) add(form string, isGuess bool, fields string) {
@@ -47,6 +51,7 @@ func (d *dictionary) add(form string, isGuess bool, fields string) {
 			d.add(word, isGuess, "")
 		}
 	}
+	form = d.normalised(form)
 	line := strings.ReplaceAll(form, "/", `\/`)
 	if isGuess && !strings.HasSuffix(form, `\`) { // That would escape the flag's slash.
 		line += "/" + guessFlag
@@ -62,11 +67,63 @@ func (d *dictionary) add(form string, isGuess bool, fields string) {
 	}
 }
 
-// affixes has no rules. It says which characters belong to words, and in which order to try them.
+// normalised returns a form in NFC, and notes the other ways in which its letters can be typed.
+func (d *dictionary) normalised(form string) string {
+	for typed := range dataset.Letters(form) {
+		composed := norm.NFC.String(typed)
+		for _, other := range []string{typed, norm.NFD.String(typed)} {
+			if other != composed {
+				d.spellings[other] = composed
+			}
+		}
+	}
+	return norm.NFC.String(form)
+}
+
+// affixes has no rules. It says which characters belong to words, in which order to try them, and which stand for others.
 func (d *dictionary) affixes() []byte {
-	letters := slices.DeleteFunc(slices.Collect(maps.Keys(d.letters)), unicode.IsSpace)
+	for _, other := range lexicon.Apostrophes {
+		if d.Apostrophe != "" && string(other) != d.Apostrophe {
+			d.spellings[string(other)] = d.Apostrophe
+		}
+	}
+	// Hunspell takes a character above U+FFFF for a letter by itself, and fails on one in these lists.
+	isUnfit := func(r rune) bool { return unicode.IsSpace(r) || r > 0xFFFF }
+	letters := slices.DeleteFunc(slices.Collect(maps.Keys(d.letters)), isUnfit)
 	slices.SortFunc(letters, func(a, b rune) int { return cmp.Or(d.letters[b]-d.letters[a], int(a-b)) })
+	others := slices.Sorted(maps.Keys(d.spellings))
+	inWords := slices.DeleteFunc(slices.Concat(letters, []rune(strings.Join(others, ""))), isUnfit)
+	slices.Sort(inWords)
+
+	var out bytes.Buffer
+	out.WriteString("SET UTF-8\n")
+	if d.Language != language.Und {
+		base, _ := d.Language.Base() // Hunspell knows a language's casing by its bare code.
+		fmt.Fprintf(&out, "LANG %s\n", base)
+	}
+	if len(letters) > 0 {
+		fmt.Fprintf(&out, "TRY %s\nWORDCHARS %s\n", string(letters), string(slices.Compact(inWords)))
+	}
 	// BREAK 0 keeps it from accepting any two words with a hyphen between them.
-	const settings = "SET UTF-8\nTRY %[1]s\nWORDCHARS %[1]s\nBREAK 0\nNOSUGGEST %[2]s\n"
-	return fmt.Appendf(nil, settings, string(letters), guessFlag)
+	fmt.Fprintf(&out, "BREAK 0\nNOSUGGEST %s\n", guessFlag)
+	d.writeConversions(&out)
+	return out.Bytes()
+}
+
+// writeConversions covers capitals too, since Hunspell converts a word before it looks at its case.
+func (d *dictionary) writeConversions(out *bytes.Buffer) {
+	conversions := maps.Clone(d.spellings)
+	for _, changeCase := range []func(string) string{strings.ToUpper, strings.ToLower} {
+		for _, letter := range d.spellings {
+			if composed := norm.NFC.String(changeCase(letter)); !norm.NFD.IsNormalString(composed) {
+				conversions[norm.NFD.String(composed)] = composed
+			}
+		}
+	}
+	if len(conversions) > 0 {
+		fmt.Fprintf(out, "ICONV %d\n", len(conversions))
+	}
+	for _, other := range slices.Sorted(maps.Keys(conversions)) {
+		fmt.Fprintf(out, "ICONV %s %s\n", other, conversions[other])
+	}
 }

@@ -4,27 +4,32 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/flexion/flexion/pipeline/dataset"
-	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/tags"
 )
 
 // lexc pairs each lemma and its tags, as cry+V+PST, with its form. A comment marks each guess.
-func lexc(t *lexicon.Table, name string) (Files, error) {
+func lexc(t *Table, name string) (Files, error) {
 	var pairs bytes.Buffer
 	symbols := map[string]bool{}
 	suffixes := map[string]string{} // by bundle
-	for _, word := range t.Present() {
+	for word := range t.Present() {
 		for e := range entries(t, word) {
 			if suffixes[e.tags] == "" {
 				for _, tag := range tags.Leaves(e.tags) {
 					symbol := "+" + lexcText(tag)
 					symbols[symbol] = true
 					suffixes[e.tags] += symbol
+				}
+			}
+			for _, word := range []string{e.lemma, e.form} {
+				for _, letter := range markedLetter.FindAllString(word, -1) {
+					symbols[lexcText(letter)] = true
 				}
 			}
 			fmt.Fprintf(&pairs, "%s%s:%s # ;", lexcText(e.lemma), suffixes[e.tags], lexcText(e.form))
@@ -37,6 +42,9 @@ func lexc(t *lexicon.Table, name string) (Files, error) {
 	declared := strings.Join(slices.Sorted(maps.Keys(symbols)), "\n")
 	return Files{name: fmt.Appendf(nil, "Multichar_Symbols\n%s\n\nLEXICON Root\n%s", declared, &pairs)}, nil
 }
+
+// markedLetter is a character with combining marks. foma looks that up as one symbol, so it must be declared as one.
+var markedLetter = regexp.MustCompile(`[^\x{300}-\x{36F}][\x{300}-\x{36F}\x{1AB0}-\x{1ABE}\x{1DC0}-\x{1DFF}\x{20D0}-\x{20F0}\x{FE20}-\x{FE2D}]+`)
 
 // lexcKeywords would end an entry, even as its form.
 var lexcKeywords = []string{"END", "LEXICON", "Lexicon", "Definitions", "NOFLAGS", "NoFlags", "Alphabets"}

@@ -9,41 +9,58 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/sheet"
 	"github.com/flexion/flexion/pipeline/tags"
 )
 
 // paralexTable is a table of a Paralex package. Its first column is its key.
 type paralexTable struct {
 	name       string
-	rows       [][]string        // with the header
-	references map[string]string // the table that each column refers to, if any
+	rows       [][]string                // with the header
+	references map[string]string         // the table that each column refers to, if any
+	details    map[string]lexicon.Detail // that each column holds, if any
 }
 
-func (t *paralexTable) add(cells ...string) { t.rows = append(t.rows, cells) }
+func (t *paralexTable) add(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = harmless(cell)
+	}
+	t.rows = append(t.rows, cells)
+}
 
 func newParalexTable(name string, header ...string) *paralexTable {
 	return &paralexTable{name: name, rows: [][]string{header}}
 }
 
 // paralex writes a Frictionless data package with the tables that the Paralex standard names.
-func paralex(t *lexicon.Table, _ string) (Files, error) {
+func paralex(t *Table, _ string) (Files, error) {
 	cells, values, cellIDs := paralexCells(t)
 	lexemes := newParalexTable("lexemes", "lexeme_id", "label")
-	detailIDs := identifiers{"lexeme_id": true, "label": true}
-	for _, detail := range t.Details {
-		lexemes.rows[0] = append(lexemes.rows[0], detailIDs.unique(detail.Name))
+	lexemes.details = map[string]lexicon.Detail{}
+	detailIDs := identifiers{}
+	for _, detail := range t.Published {
+		name := "x_" + strings.Join(asciiWords(detail.Name), "_") // The standard reserves many plain names.
+		if detail.Role == lexicon.Gloss && !detailIDs["gloss"] {
+			name = "gloss"
+		}
+		name = detailIDs.unique(name)
+		lexemes.details[name] = detail
+		lexemes.rows[0] = append(lexemes.rows[0], name)
 	}
 	forms := newParalexTable("forms", "form_id", "lexeme", "cell", "orth_form", "epistemic_tag", "defectiveness_tag", "confidence")
 	forms.references = map[string]string{"lexeme": "lexemes", "cell": "cells"}
 	lexemeIDs := identifiers{"": true}
-	for _, word := range t.Present() {
+	for word := range t.Present() {
 		id := lexemeIDs.unique(word.Name())
 		row := []string{id, word.Name()}
-		for _, detail := range t.Details {
-			row = append(row, word.Details[detail.Name])
+		for _, detail := range t.Published {
+			row = append(row, sheet.Inert(word.Details[detail.Name]))
 		}
 		lexemes.add(row...)
 		for _, cell := range word.Cells {
@@ -54,7 +71,7 @@ func paralex(t *lexicon.Table, _ string) (Files, error) {
 	marks.add(dataset.ParalexAttested, "epistemic_tag", "The form was given by the lexicon's author.")
 	marks.add(dataset.ParalexGuessed, "epistemic_tag", "A model guessed the form. The column confidence has the chance that it is right.")
 	marks.add("defective", "defectiveness_tag", "There is no such form.")
-	return paralexPackage(t.Name, forms, lexemes, cells, values, marks)
+	return paralexPackage(t, forms, lexemes, cells, values, marks)
 }
 
 func addParalexForms(forms *paralexTable, lexeme, cellID string, cell lexicon.Cell) {
@@ -73,25 +90,45 @@ func addParalexForms(forms *paralexTable, lexeme, cellID string, cell lexicon.Ce
 	}
 }
 
-// paralexCells names each column by its tags in lower case, with dots between them. Its label keeps the tags as they were.
-func paralexCells(t *lexicon.Table) (cells, values *paralexTable, ids []string) {
-	cells = newParalexTable("cells", "cell_id", "label")
+// asciiWords returns the runs of letters and digits in a text, in lower case and without their marks.
+// A letter of another script becomes its number in Unicode.
+func asciiWords(text string) []string {
+	var plain strings.Builder
+	for _, r := range norm.NFD.String(strings.ToLower(text)) {
+		switch {
+		case unicode.IsMark(r):
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			plain.WriteByte(' ')
+		case r > unicode.MaxASCII:
+			fmt.Fprintf(&plain, "u%x", r)
+		default:
+			plain.WriteRune(r)
+		}
+	}
+	return strings.Fields(plain.String())
+}
+
+// paralexCells names each column by its tags, with dots between them. A column of its own keeps the tags as they were.
+func paralexCells(t *Table) (cells, values *paralexTable, ids map[int]string) {
+	cells = newParalexTable("cells", "cell_id", "label", dataset.ParalexTags)
 	values = newParalexTable("features-values", "value_id", "label", "feature")
+	ids = map[int]string{}
 	taken := identifiers{}
 	known := map[string]bool{}
-	for _, bundle := range t.Columns {
-		if bundle == "" {
-			ids = append(ids, "")
+	for _, column := range t.Columns {
+		if column.Tags == "" {
 			continue
 		}
-		isJoint := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
-		parts := strings.FieldsFunc(strings.ToLower(strings.Join(tags.Leaves(bundle), ".")), isJoint)
-		if len(parts) == 0 {
-			parts = []string{"cell"}
+		name := strings.Join(asciiWords(strings.Join(tags.Leaves(column.Tags), ".")), ".")
+		if len(name) < 2 {
+			name = "cell" + name
 		}
-		id := taken.unique(strings.Join(parts, "."))
-		ids = append(ids, id)
-		cells.add(id, bundle)
+		id := name
+		for n := 2; taken[id]; n++ {
+			id = fmt.Sprint(name, ".v", n)
+		}
+		ids[column.ID] = taken.unique(id)
+		cells.add(id, column.Tags, column.Tags)
 		for value := range strings.SplitSeq(id, ".") {
 			if !known[value] {
 				known[value] = true
@@ -121,10 +158,14 @@ A lexicon of inflected forms in the Paralex format, written by Flexion.
 
 In forms.csv, epistemic_tag says whether a form is attested or was guessed by a model.
 
-Before you publish it, add its language, licence and contributors to package.json, and each value's feature to features-values.csv.
+Before you publish it, add its licence and contributors to package.json, and each value's feature to features-values.csv.
 `
 
-func paralexPackage(title string, tables ...*paralexTable) (Files, error) {
+func paralexPackage(t *Table, tables ...*paralexTable) (Files, error) {
+	title, code := t.Name, "und"
+	if base, confidence := t.Given.Base(); confidence == language.Exact {
+		code = base.ISO3()
+	}
 	written := Files{"README.md": fmt.Appendf(nil, paralexReadme, strings.NewReplacer("<", "&lt;", "\n", " ").Replace(title))}
 	resources := []any{map[string]any{"name": "readme", "path": "README.md"}}
 	for _, table := range tables {
@@ -139,7 +180,7 @@ func paralexPackage(title string, tables ...*paralexTable) (Files, error) {
 	var descriptor bytes.Buffer
 	err := files.JSON(map[string]any{
 		"name": "lexicon", "title": title, "profile": "data-package", "paralex-version": "2.2.0",
-		"languages_iso639": []string{"und"}, "resources": resources,
+		"languages_iso639": []string{code}, "resources": resources,
 	})(&descriptor)
 	written[dataset.ParalexDescriptor] = descriptor.Bytes()
 	return written, err
@@ -149,7 +190,12 @@ func (t *paralexTable) schema(all []*paralexTable) map[string]any {
 	var fields []any
 	foreignKeys := []any{}
 	for _, name := range t.rows[0] {
-		fields = append(fields, map[string]string{"name": name, "type": "string"})
+		field := map[string]any{"name": name, "type": "string"}
+		if detail, found := t.details[name]; found {
+			field["title"] = detail.Name
+			field["x_role"] = detail.Role
+		}
+		fields = append(fields, field)
 		if at := slices.IndexFunc(all, func(other *paralexTable) bool { return other.name == t.references[name] }); at >= 0 {
 			reference := map[string]any{"resource": all[at].name, "fields": all[at].rows[0][:1]}
 			foreignKeys = append(foreignKeys, map[string]any{"fields": []string{name}, "reference": reference})

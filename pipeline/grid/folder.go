@@ -10,10 +10,10 @@ import (
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/migrate"
 	"github.com/flexion/flexion/internal/record"
 	"github.com/flexion/flexion/internal/saved"
 	"github.com/flexion/flexion/pipeline/config"
-	"github.com/flexion/flexion/pipeline/dataset"
 )
 
 // The files that an experiment adds: one to its folder, and the others to each run's.
@@ -65,17 +65,8 @@ func (f Folder) hasWork(r Run) bool {
 }
 
 func (f Folder) hasOtherTest(r Run) bool {
-	var old Run
-	err := files.ReadJSON(f.Path(r, runName), &old)
-	return err == nil && r.Identity != nil && old.Identity[dataset.TestFile] != r.Identity[dataset.TestFile]
-}
-
-// withoutTest leaves out the one part of an identity that has no effect on the weights.
-func withoutTest(id config.Identity) config.Identity {
-	without := config.Identity{}
-	maps.Copy(without, id)
-	delete(without, dataset.TestFile)
-	return without
+	old, err := f.record(r)
+	return err == nil && r.Identity != nil && old.Identity[config.TestFile] != r.Identity[config.TestFile]
 }
 
 // Check refuses runs that the folder holds work for, if that had other settings or data. A grid
@@ -85,11 +76,11 @@ func (f Folder) Check(runs ...Run) error {
 		if !f.hasWork(r) {
 			continue
 		}
-		done, planned, err := f.identities(r)
+		done, err := f.record(r)
 		if err != nil {
 			return err
 		}
-		if changed, differ := withoutTest(done).Differences(withoutTest(planned)); differ {
+		if changed, differ := done.Identity.WithoutTest().Differences(r.Identity.WithoutTest()); differ {
 			return fault.Occupied.At(fault.In(f.Path(r)), "was run with a different %v; choose another %v, or delete the runs that changed",
 				changed, fault.Option("out"))
 		}
@@ -98,62 +89,43 @@ func (f Folder) Check(runs ...Run) error {
 }
 
 // Stale reports whether a run's folder holds the work of an earlier plan, as a job that waited in a
-// queue can leave. It reads no data, so it cannot tell of work in format 1.
+// queue can leave.
 func (f Folder) Stale(r Run) bool {
-	var old Run
-	err := files.ReadJSON(f.Path(r, runName), &old)
-	return err == nil && r.Identity != nil && old.Format > 0 && r.Format > 0 && !maps.Equal(withoutTest(old.Identity), withoutTest(r.Identity))
+	old, err := f.record(r)
+	return err == nil && r.Identity != nil && !maps.Equal(old.Identity.WithoutTest(), r.Identity.WithoutTest())
 }
 
-// identities returns those of the work in a run's folder and of the run as planned, in the same terms.
-func (f Folder) identities(r Run) (done, planned config.Identity, err error) {
-	var old Run
-	if err := files.ReadJSON(f.Path(r, runName), &old); err != nil {
-		return nil, nil, err
+// record returns what [Folder.Begin] recorded of a run.
+func (f Folder) record(r Run) (begun Run, err error) {
+	path := f.Path(r, runName)
+	if err := files.ReadJSON(path, &begun); err != nil {
+		return begun, err
 	}
-	if old.Format > 0 {
-		return old.Identity, r.Identity, saved.CheckFormat(f.Path(r, runName), old.Format)
-	}
-	done, err = f.format1Identity(old)
-	if err != nil || maps.Equal(withoutTest(done), withoutTest(r.Identity)) {
-		return done, r.Identity, err
-	}
-	// Format 1 took every cell for a form, so it may have counted other rows and fitted other sizes.
-	in, cfg, err := r.read(true)
-	if err != nil {
-		return nil, nil, err
-	}
-	planned = in.Identity(cfg)
-	planned[dataset.LanguageRules] = r.Identity[dataset.LanguageRules]
-	return done, planned, nil
+	err = saved.CheckFormat(path, max(begun.Format, 1))
+	begun.migrate()
+	return begun, err
 }
 
-// format1Identity replaces each Auto in a run's identity by the value that its work shows.
-func (f Folder) format1Identity(old Run) (config.Identity, error) {
-	var fitted config.Identity
-	if files.Exists(f.Path(old, record.ResultName)) {
-		result, err := record.Read(f.Path(old))
-		if err != nil {
-			return nil, err
-		}
-		fitted = result.Config.Identity()
-	} else {
-		var state struct{ Identity config.Identity }
-		checkpoint, err := saved.Read(f.Path(old, record.CheckpointName))
-		if err != nil {
-			return nil, err
-		}
-		if err := checkpoint.Part(record.StateKey, &state); err != nil {
-			return nil, err
-		}
-		fitted = state.Identity
+func (r *Run) migrate() {
+	migrate.Run(r.Format, &r.Flags, r.Identity)
+	r.Format = saved.Format
+}
+
+// keepBegun gives a run the identity of the work in its folder, if that records only what was asked for,
+// and the same is asked for now.
+func (f Folder) keepBegun(r *Run) {
+	var begun Run
+	if r.Identity == nil || !f.hasWork(*r) || files.ReadJSON(f.Path(*r, runName), &begun) != nil || !migrate.LacksAutomaticSettings(begun.Format) {
+		return
 	}
-	for key, value := range old.Identity {
-		if !strings.HasPrefix(key, "--") {
-			fitted[key] = value
-		}
+	if begun.migrate(); !maps.Equal(begun.request(), r.request()) {
+		return
 	}
-	return fitted, nil
+	test, hasTest := r.Identity[config.TestFile]
+	r.Identity = begun.Identity.WithoutTest()
+	if hasTest {
+		r.Identity[config.TestFile] = test
+	}
 }
 
 // Save makes the plan the folder's.
@@ -181,6 +153,12 @@ func (f Folder) Plan() (*Plan, error) {
 	if err := saved.CheckFormat(path, p.Format); err != nil {
 		return nil, err
 	}
+	var flags []config.Choices
+	for i := range p.Runs {
+		flags = append(flags, p.Runs[i].Flags)
+		p.Runs[i].migrate()
+	}
+	p.Defaults = p.Of(p.Format, flags)
 	if err := p.check(); err != nil {
 		return nil, fmt.Errorf("%s: is damaged: %w", path, err)
 	}
@@ -189,7 +167,7 @@ func (f Folder) Plan() (*Plan, error) {
 
 // Begin records what a run is about to do, and forgets that it failed before.
 func (f Folder) Begin(r Run) error {
-	if f.hasWork(r) { // Its record stands, in the format that it began in.
+	if f.hasWork(r) { // Its record stands.
 		return os.RemoveAll(f.Path(r, failureName))
 	}
 	return errors.Join(files.Write(f.Path(r, runName), files.JSON(r)), os.RemoveAll(f.Path(r, failureName)))
@@ -200,14 +178,14 @@ func (f Folder) End(r Run) error {
 	if !f.hasOtherTest(r) {
 		return nil
 	}
-	var begun Run
+	var begun Run // Its record stays in the format that it began in.
 	if err := files.ReadJSON(f.Path(r, runName), &begun); err != nil {
 		return err
 	}
 	begun.Files = r.Files
-	begun.Identity = withoutTest(begun.Identity)
-	if test := r.Identity[dataset.TestFile]; test != "" {
-		begun.Identity[dataset.TestFile] = test
+	begun.Identity = begun.Identity.WithoutTest()
+	if test := r.Identity[config.TestFile]; test != "" {
+		begun.Identity[config.TestFile] = test
 	}
 	return files.Write(f.Path(r, runName), files.JSON(begun))
 }

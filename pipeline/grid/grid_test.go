@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/migrate"
 	"github.com/flexion/flexion/internal/record"
 	"github.com/flexion/flexion/internal/testenv"
 	_ "github.com/flexion/flexion/nn"
@@ -28,15 +29,19 @@ func only(t *testing.T, flags string) Run {
 func finish(t *testing.T, r Run, format int) Folder {
 	folder := Folder(t.TempDir())
 	testenv.Must(t, os.MkdirAll(folder.Path(r), 0o777))
-	if format < 3 {
-		r.keepFullLattice()
-	}
-	in, cfg, err := r.read(format == 1)
+	asRun := r
+	asRun.Flags = migrate.Defaults{}.Of(format, nil).Apply(r.Flags)
+	in, err := asRun.read()
 	testenv.Must(t, err)
+	cfg := r.Config()
 	if format == 1 {
 		r.Format = 0
 		r.Identity = cfg.Identity()
 		maps.Copy(r.Identity, in.Fingerprints)
+		plan, err := load(t, "", "")
+		testenv.Must(t, err)
+		plan.Format, plan.Runs = 1, []Run{r}
+		testenv.Must(t, folder.Save(plan))
 	}
 	testenv.Must(t, folder.Begin(r))
 	testenv.Must(t, files.Write(folder.Path(r, record.ResultName), files.JSON(record.Result{Format: format, Config: cfg.Fit(in.Size(cfg))})))

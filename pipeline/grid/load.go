@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/inputs"
 	"github.com/flexion/flexion/pipeline/config"
@@ -24,7 +22,7 @@ type Options struct {
 
 // Load reads a grid for a folder, and checks the runs that the filter picks against their files and the folder.
 //
-// If the folder's work was done with the defaults of an earlier format, the plan keeps those.
+// If the folder's work was done with the defaults of an earlier release, the plan keeps those.
 func Load(gridPath string, folder Folder, o Options) (*Plan, error) {
 	p := planner{Options: o}
 	if err := DecodeYAML(gridPath, &p.file); err != nil {
@@ -37,43 +35,28 @@ func Load(gridPath string, folder Folder, o Options) (*Plan, error) {
 		return nil, err
 	}
 	earlier, _ := folder.Plan() // Saving refuses one that cannot be read.
-	var mismatch error
-	for _, p.Legacy = range []Legacy{folder.legacyOf(earlier), {FullLattice: true}, {FullLattice: true, Format1Rules: true}} {
-		plan, err := p.plan()
-		if err != nil {
-			return nil, cmp.Or(mismatch, fault.Input.At(fault.In(gridPath), "%w", err))
-		}
-		chosen, err := plan.Select(o.Filter)
-		if err != nil {
-			return nil, fault.Setting.Errorf("%w", err)
-		}
-		if err := plan.identify(chosen.Runs); err != nil {
-			return nil, cmp.Or(mismatch, fault.Input.At(fault.In(gridPath), "%w", err))
-		}
-		err = folder.Check(slices.DeleteFunc(slices.Clone(plan.Runs), func(r Run) bool { return r.Identity == nil })...)
-		if err == nil {
-			plan.recall(earlier)
-			return plan, nil
-		}
-		mismatch = cmp.Or(mismatch, err)
+	if earlier != nil && slices.ContainsFunc(earlier.Runs, folder.hasWork) {
+		p.Defaults = earlier.Defaults
 	}
-	return nil, mismatch
-}
-
-// Legacy holds the defaults of earlier formats that an experiment keeps.
-type Legacy struct {
-	FullLattice  bool `json:"full_lattice,omitempty"`
-	Format1Rules bool `json:"format1_rules,omitempty"` // of the built-in languages
-}
-
-// legacyOf returns the defaults that a folder's work was begun with.
-func (f Folder) legacyOf(p *Plan) Legacy {
-	if p == nil || !slices.ContainsFunc(p.Runs, f.hasWork) {
-		return Legacy{}
+	plan, err := p.plan()
+	if err != nil {
+		return nil, fault.Input.At(fault.In(gridPath), "%w", err)
 	}
-	hasOldRules := func(r Run) bool { return strings.HasSuffix(r.Flags.Values().Lang, g2p.Format1) }
-	keptOldRules := p.Format == 2 && slices.ContainsFunc(p.Runs, hasOldRules)
-	return Legacy{FullLattice: p.FullLattice || p.Format < 3, Format1Rules: p.Format1Rules || p.Format == 1 || keptOldRules}
+	chosen, err := plan.Select(o.Filter)
+	if err != nil {
+		return nil, fault.Setting.Errorf("%w", err)
+	}
+	if err := plan.identify(chosen.Runs); err != nil {
+		return nil, fault.Input.At(fault.In(gridPath), "%w", err)
+	}
+	for i := range plan.Runs {
+		folder.keepBegun(&plan.Runs[i])
+	}
+	if err := folder.Check(slices.DeleteFunc(slices.Clone(plan.Runs), func(r Run) bool { return r.Identity == nil })...); err != nil {
+		return nil, err
+	}
+	plan.recall(earlier)
+	return plan, nil
 }
 
 // identify reads the files of some of the runs, and gives those their identities.
@@ -95,7 +78,7 @@ func (p *Plan) identify(chosen []Run) error {
 
 // recall gives the runs that were not read the identities that an earlier plan had for them.
 func (p *Plan) recall(earlier *Plan) {
-	if earlier == nil || earlier.Format < 3 { // Until then, identities had other terms.
+	if earlier == nil {
 		return
 	}
 	known := map[string]Run{}
@@ -122,7 +105,7 @@ func (c *reader) identify(r *Run) error {
 	given := r.Flags.Values()
 	key := fmt.Sprint(r.Files, given.Lang, given.Aux != "", given.Evidence, given.Patience > 0)
 	if c.inputs[key] == nil {
-		in, _, err := r.read(false)
+		in, err := r.read()
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/flexion/flexion/internal/migrate"
 )
 
 // MaxRuns is the most runs in a grid.
@@ -22,7 +24,7 @@ type Plan struct {
 	Baseline  string            `json:"baseline,omitempty"`
 	Published []Published       `json:"published,omitempty"`
 	Overrides map[string]string `json:"overrides,omitempty"`
-	Legacy
+	migrate.Defaults
 	Runs []Run `json:"runs"`
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/flexion/flexion/g2p"
+	"github.com/flexion/flexion/internal/migrate"
 	"github.com/flexion/flexion/internal/saved"
 	"github.com/flexion/flexion/pipeline/config"
 )
@@ -19,12 +20,12 @@ import (
 // planner lists a grid's runs. It reads none of their files.
 type planner struct {
 	Options
-	Legacy
+	migrate.Defaults
 	file file
 }
 
 func (p planner) plan() (*Plan, error) {
-	plan := &Plan{Format: saved.Format, Title: p.file.Title, Baseline: p.file.Baseline, Legacy: p.Legacy, Overrides: p.Overrides}
+	plan := &Plan{Format: saved.Format, Title: p.file.Title, Baseline: p.file.Baseline, Defaults: p.Defaults, Overrides: p.Overrides}
 	var members []member
 	for _, entry := range p.file.Datasets {
 		found, err := entry.members(p.Root, p.file.Lookups)
@@ -191,9 +192,7 @@ func (p planner) choose(run *Run, m member, flags map[string]string, ofVariant s
 	if _, err := config.Resolve(nil, run.Flags); err != nil {
 		return err
 	}
-	if p.FullLattice {
-		run.keepFullLattice()
-	}
+	run.Flags = p.Apply(run.Flags)
 	return nil
 }
 
@@ -224,10 +223,7 @@ func (p planner) lay(run *Run, m member, flags map[string]string) error {
 
 // language returns the code or the path that a grid's lang stands for.
 func (p planner) language(lang string) string {
-	switch {
-	case g2p.BuiltIn(lang) && p.Format1Rules:
-		return strings.TrimSuffix(lang, g2p.Format1) + g2p.Format1
-	case g2p.BuiltIn(lang), lang == config.InheritedLang:
+	if g2p.BuiltIn(lang) || lang == config.InheritedLang {
 		return lang
 	}
 	return resolve(p.Root, lang)

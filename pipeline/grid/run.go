@@ -16,7 +16,7 @@ import (
 
 // Run is one call of `flexion train`.
 type Run struct {
-	Format   int             `json:"format"` // 0 in format 1, whose identities were taken before any Auto was worked out
+	Format   int             `json:"format"`
 	Dataset  string          `json:"dataset"`
 	Variant  string          `json:"variant"`
 	Trial    string          `json:"trial,omitempty"` // the values of a sweep
@@ -59,30 +59,33 @@ func (r Run) Config() config.Config {
 	return cfg
 }
 
-// keepFullLattice gives a run the default model of formats 1 and 2, unless its flags choose.
-func (r *Run) keepFullLattice() {
-	if cfg := r.Config().AsBeforeFormat3(); cfg.Design != "" {
-		r.Flags = config.Overlay(r.Flags, config.Pick(cfg, "design"))
+// request is its identity with the automatic settings left open.
+func (r Run) request() config.Identity {
+	request := r.Config().Identity()
+	for key, value := range r.Identity.WithoutTest() {
+		if _, isSetting := new(config.Config).Setting(strings.TrimPrefix(key, "--")); !isSetting {
+			request[key] = value
+		}
 	}
+	return request
 }
 
 // read reads the run's inputs again.
-func (r Run) read(format1 bool) (*inputs.Inputs, config.Config, error) {
+func (r Run) read() (*inputs.Inputs, error) {
 	base, err := inputs.ReadBase(r.Files.Init)
 	if err != nil {
-		return nil, config.Config{}, err
+		return nil, err
 	}
 	cfg, err := config.Resolve(base.Settings(), r.Flags)
 	if err != nil {
-		return nil, cfg, err
+		return nil, err
 	}
-	in, err := r.Files.read(cfg, base, format1)
-	return in, cfg, err
+	return r.Files.read(cfg, base)
 }
 
 // CheckData refuses a run whose files are no longer those it was planned with.
 func (r Run) CheckData() error {
-	in, _, err := r.read(false)
+	in, err := r.read()
 	if err != nil {
 		return err
 	}
@@ -126,7 +129,7 @@ func (f Files) haveDev() bool {
 }
 
 // read checks the files as training will, so that a bad one is refused before anything runs.
-func (f Files) read(cfg config.Config, base *inputs.Base, format1 bool) (*inputs.Inputs, error) {
+func (f Files) read(cfg config.Config, base *inputs.Base) (*inputs.Inputs, error) {
 	layout, err := dataset.ParseLayout(f.Columns)
 	if err != nil {
 		return nil, err
@@ -146,7 +149,7 @@ func (f Files) read(cfg config.Config, base *inputs.Base, format1 bool) (*inputs
 	if f.Example {
 		sources.Train, sources.Dev, sources.Test = dataset.Example()
 	}
-	in, err := inputs.Read(sources, cfg, base, format1)
+	in, err := inputs.Read(sources, cfg, base)
 	if err == nil && in.Dev == nil && in.Test.Covered() {
 		return nil, fault.Input.At(fault.In(in.Test.Name), "has no forms, and there is no dev file, so nothing could be scored")
 	}

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Reading is a cell that has some form.
@@ -17,54 +14,66 @@ type Reading struct {
 	Confidence        float64 // 1 if it is attested
 }
 
-// Analyser finds the cells that have a form.
-type Analyser struct {
-	table  *Table
-	places map[string][]place // by form, without its letter case
+// Readings returns one for each of a word's attested and guessed forms. tags are those of [Table.Tags].
+func (w *Word) Readings(tags map[int]string) (readings []Reading) {
+	name := w.Name()
+	for _, cell := range w.Cells {
+		for _, form := range cell.Forms() {
+			readings = append(readings, reading(w.ID, name, cell, form, tags))
+		}
+	}
+	return readings
 }
 
-type place struct{ word, cell, variant int32 }
+func reading(word int, name string, cell Cell, form string, tags map[int]string) Reading {
+	r := Reading{Word: word, Column: cell.Column, Lemma: name, Form: form, Tags: tags[cell.Column], Confidence: cell.Confidence}
+	if cell.Kind == Attested {
+		r.Attested = true
+		r.Confidence = 1
+	}
+	return r
+}
+
+// Analyser finds the cells that have a form.
+type Analyser struct {
+	Spelling
+	table  *Table
+	tags   map[int]string
+	places map[string][]formPlace // by the folded form
+}
+
+type formPlace struct{ row, cell, variant int32 }
 
 // NewAnalyser indexes a table's attested and guessed forms.
-func NewAnalyser(t *Table) *Analyser {
-	a := &Analyser{t, map[string][]place{}}
-	for number, word := range t.Present() {
+func NewAnalyser(t *Table, s Spelling) *Analyser {
+	a := &Analyser{s, t, t.Tags(), map[string][]formPlace{}}
+	for row, word := range t.Words {
 		for i, cell := range word.Cells {
 			for variant, form := range cell.Forms() {
-				key := folded(form)
-				a.places[key] = append(a.places[key], place{int32(number), int32(i), int32(variant)})
+				key := s.Folded(form)
+				a.places[key] = append(a.places[key], formPlace{int32(row), int32(i), int32(variant)})
 			}
 		}
 	}
 	return a
 }
 
-func folded(form string) string { return norm.NFC.String(cases.Fold().String(norm.NFC.String(form))) }
-
-// Analyse returns a form's readings, the surest first. It may be in any Unicode normal form. Its
-// letter case counts only if some cell has it so, since a sentence may have given it a capital.
-func (a *Analyser) Analyse(form string) []Reading {
-	form = norm.NFC.String(strings.TrimSpace(form))
-	var exact, loose []Reading
-	for _, at := range a.places[folded(form)] {
-		word := a.table.Words[at.word]
+// Analyse returns a form's readings, the surest first. It may be typed in any way that the spelling
+// allows. Its letter case counts only if some cell has it so, since a sentence may have given it a capital.
+// more are readings of other cells to choose from.
+func (a *Analyser) Analyse(form string, more ...Reading) []Reading {
+	form = a.Usual(strings.TrimSpace(form))
+	key := a.Folded(form)
+	loose := slices.DeleteFunc(more, func(r Reading) bool { return a.Folded(r.Form) != key })
+	for _, at := range a.places[key] {
+		word := a.table.Words[at.row]
 		cell := word.Cells[at.cell]
-		reading := Reading{
-			Word: int(at.word), Column: cell.Column,
-			Lemma: word.Name(), Form: cell.Forms()[at.variant], Tags: a.table.Columns[cell.Column],
-			Attested: cell.Kind == Attested, Confidence: cell.Confidence,
-		}
-		if reading.Attested {
-			reading.Confidence = 1
-		}
-		loose = append(loose, reading)
-		if norm.NFC.String(reading.Form) == form {
-			exact = append(exact, reading)
-		}
+		loose = append(loose, reading(word.ID, word.Name(), cell, cell.Forms()[at.variant], a.tags))
 	}
-	if exact == nil {
-		exact = loose
+	readings := slices.DeleteFunc(slices.Clone(loose), func(r Reading) bool { return a.Usual(r.Form) != form })
+	if len(readings) == 0 {
+		readings = loose
 	}
-	slices.SortStableFunc(exact, func(a, b Reading) int { return cmp.Compare(b.Confidence, a.Confidence) })
-	return exact
+	slices.SortStableFunc(readings, func(a, b Reading) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	return readings
 }

@@ -1,166 +1,153 @@
 package lexicon
 
 import (
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
+	"cmp"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/flexion/flexion/internal/fault"
-	"github.com/flexion/flexion/pipeline/dataset"
-	"github.com/flexion/flexion/pipeline/sheet"
 )
 
-// Of returns the words that were read from a file. Its guesses become gaps.
-func Of(p *dataset.Paradigms) *Table {
-	t := &Table{Name: filepath.Base(p.Name), StandIns: p.StandIns, Columns: []string{}, Words: []*Word{}}
-	for _, word := range p.Words {
-		t.Words = append(t.Words, &Word{Lemma: word.Lemma, Details: t.addDetails(word), Cells: []Cell{}})
-	}
-	columns := map[string]int{}
-	for _, entry := range p.Entries {
-		if _, seen := columns[entry.Tags]; !seen {
-			columns[entry.Tags] = len(t.Columns)
-			t.Columns = append(t.Columns, entry.Tags)
-		}
-		cell := cellOf(columns[entry.Tags], entry.Cell())
-		if entry.Fixed && cell.Kind == Gap {
-			cell.Kind = Unread
-		}
-		word := t.Words[entry.Word-1]
-		word.set(join(word.Cell(cell.Column), cell))
-	}
-	return t
+// Paradigms say which columns each word has. They follow from the project, and are never saved.
+//
+// A part of speech has the columns in which any of its words has something, and those whose tags begin
+// as most of these do, as V;PST and V;PRS. A column that is still empty, and whose tags name no part of
+// speech, goes to all that have a paradigm. A word with no part of speech is taken to have that of its
+// tags. If those name none either, it has all the columns of its source.
+type Paradigms struct {
+	// Columns holds those of each paradigm, in the table's order.
+	Columns map[string][]Column
+	names   map[int]string // of each word's paradigm
 }
 
-// addDetails gives the table the columns that a word's details need, and returns those details.
-func (t *Table) addDetails(word dataset.Word) map[string]string {
-	details := map[string]string{}
-	for _, kind := range []map[string]string{word.Remarks, word.Properties} {
-		for _, name := range slices.Sorted(maps.Keys(kind)) {
-			details[name] = kind[name]
-			if detail := (Detail{name, word.Properties[name] != ""}); !slices.Contains(t.Details, detail) {
-				t.Details = append(t.Details, detail)
+// Name returns that of a word's paradigm, which is its part of speech if it has one.
+func (p Paradigms) Name(word *Word) string { return p.names[word.ID] }
+
+// Of returns a word's columns.
+func (p Paradigms) Of(word *Word) []Column { return p.Columns[p.Name(word)] }
+
+// Open returns the places of some words that are to be guessed.
+func (p Paradigms) Open(words ...*Word) (places []Place) {
+	for _, word := range words {
+		for _, column := range p.Of(word) {
+			if word.Cell(column.ID).IsOpen() {
+				places = append(places, Place{word.ID, column.ID})
 			}
 		}
 	}
-	return details
+	return places
 }
 
-func cellOf(column int, read dataset.Cell) Cell {
-	switch read.Kind {
-	case dataset.Attested:
-		return attested(column, read.Text, read.Forms)
-	case dataset.Gap, dataset.Guessed:
-		return Cell{Column: column, Kind: Gap}
-	case dataset.Absent:
-		return Cell{Column: column, Kind: Absent, Text: read.Text}
-	}
-	return Cell{Column: column, Kind: Unread, Text: read.Text}
-}
-
-func attested(column int, text string, forms []string) Cell {
-	if slices.Equal(forms, []string{text}) {
-		forms = nil
-	}
-	return Cell{Column: column, Kind: Attested, Text: text, Variants: forms}
-}
-
-// join makes one cell of two rows of a list that have the same lemma and tags.
-func join(first, second Cell) Cell {
-	switch {
-	case first.Kind == Attested && second.Kind == Attested:
-		added := slices.DeleteFunc(second.Forms(), func(form string) bool { return slices.Contains(first.Forms(), form) })
-		text := strings.Join(append([]string{first.Text}, added...), " / ")
-		return attested(first.Column, text, slices.Concat(first.Forms(), added))
-	case first.Kind == Attested, second.Kind == Gap:
-		return first
-	}
-	return second
-}
-
-// Fingerprint is the same for two tables that say the same, whatever their names.
-func (t *Table) Fingerprint() string {
-	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode([]any{t.Columns, t.Details, t.StandIns, t.Words})
-	return fmt.Sprintf("%x", hash.Sum(nil))
-}
-
-// partOfSpeech finds the tag with which UniMorph begins a bundle. V.PTCP belongs with V.
 var partOfSpeech = regexp.MustCompile(`^(N|PROPN|ADJ|PRO|CLF|ART|DET|V|ADV|AUX|ADP|COMP|CONJ|NUM|PART|INTJ)(?:\.\w+)?(?:;|$)`)
 
-// Complete gives each word a gap in the columns that a list had no row for. Where bundles begin with
-// a part of speech, a word gets only those of its own.
-func (t *Table) Complete() (*Table, error) {
-	classOf := make([]string, len(t.Columns))
-	inClass := map[string][]int{}
-	for column, bundle := range t.Columns {
-		if found := partOfSpeech.FindStringSubmatch(bundle); found != nil {
-			classOf[column] = found[1]
-		}
-		if bundle != "" {
-			inClass[classOf[column]] = append(inClass[classOf[column]], column)
-		}
+// TaggedAs returns the part of speech with which UniMorph begins a bundle, or nothing. V.PTCP belongs with V.
+func TaggedAs(tags string) string {
+	if found := partOfSpeech.FindStringSubmatch(tags); found != nil {
+		return found[1]
 	}
-	completed := map[int]*Word{}
-	cells := 0
-	for number, word := range t.Present() {
-		var columns []int
-		seen := map[string]bool{}
-		for _, cell := range word.Cells {
-			if class := classOf[cell.Column]; !seen[class] {
-				seen[class] = true
-				columns = append(columns, inClass[class]...)
-			}
-		}
-		cells += len(columns)
-		if cells > sheet.MaxCells {
-			return nil, fault.Input.At(fault.In(t.Name), "with a cell for each word in each of its columns, it has more than the limit of %d", sheet.MaxCells)
-		}
-		slices.Sort(columns)
-		whole := *word
-		whole.Cells = make([]Cell, len(columns))
-		for i, column := range columns {
-			whole.Cells[i] = word.Cell(column)
-		}
-		completed[number] = &whole
-	}
-	return t.With(completed), nil
+	return ""
 }
 
-// Paradigms returns the attested cells and the gaps of some words. An entry's
-// row and column in the sheet are its numbers here.
-func (t *Table) Paradigms(numbers []int) *dataset.Paradigms {
-	p := &dataset.Paradigms{Name: t.Name, HasColumns: true, StandIns: t.StandIns}
-	for _, number := range numbers {
-		word := t.Words[number]
-		properties := t.properties(word)
-		for _, cell := range word.Cells {
-			row := dataset.Row{Lemma: word.Lemma, Tags: t.Columns[cell.Column], Word: number + 1, Properties: properties}
-			if cell.Kind == Attested {
-				row.Form = cell.Forms()[0]
-			}
-			if cell.Variants != nil {
-				row.Special = &dataset.Cell{Kind: dataset.Attested, Text: cell.Text, Forms: cell.Variants}
-			}
-			if cell.Kind == Attested || cell.IsOpen() {
-				p.Entries = append(p.Entries, dataset.Entry{Row: row, SheetRow: number, SheetColumn: cell.Column})
-			}
-		}
-	}
-	return p
+// untagged begins the name of a paradigm that stands for no part of speech. A detail holds no line break.
+const untagged = "\n"
+
+// IsPartOfSpeech reports whether a paradigm's name is one.
+func IsPartOfSpeech(name string) bool { return !strings.HasPrefix(name, untagged) }
+
+// paradigmUse is what the words of one paradigm show.
+type paradigmUse struct {
+	columns map[int]bool
+	tagged  map[string]int // how many cells have each part of speech in their tags
+	sources map[int]bool   // by their places in the project; -1 for the workbench
 }
 
-func (t *Table) properties(word *Word) string {
-	properties := map[string]string{}
-	for _, detail := range t.Details {
-		if value := word.Details[detail.Name]; detail.Property && value != "" {
-			properties[detail.Name] = value
+// Paradigms returns those of the project.
+func (p *Project) Paradigms() Paradigms {
+	if p.paradigms == nil {
+		return p.findParadigms()
+	}
+	return p.paradigms()
+}
+
+func (p *Project) findParadigms() Paradigms {
+	tagged := map[int]string{}
+	for id, tags := range p.Tags() {
+		tagged[id] = TaggedAs(tags)
+	}
+	found := Paradigms{Columns: map[string][]Column{}, names: make(map[int]string, len(p.Words))}
+	uses := map[string]*paradigmUse{}
+	filled := map[int]bool{}
+	for word := range p.Present() {
+		source := slices.IndexFunc(p.Sources, func(s Source) bool { return s.Table.Word(word.ID) != nil })
+		name := p.paradigmName(word, tagged, source)
+		found.names[word.ID] = name
+		if uses[name] == nil {
+			uses[name] = &paradigmUse{map[int]bool{}, map[string]int{}, map[int]bool{}}
+		}
+		use := uses[name]
+		use.sources[source] = true
+		for cell := range word.Typed() {
+			use.columns[cell.Column] = true
+			use.tagged[tagged[cell.Column]]++
+			filled[cell.Column] = true
 		}
 	}
-	return dataset.Word{Properties: properties}.PropertyLines()
+	for name, use := range uses {
+		has := p.hasColumn(name, use, uses, tagged, filled)
+		found.Columns[name] = slices.DeleteFunc(slices.Clone(p.Columns), func(c Column) bool { return c.Tags == "" || !use.columns[c.ID] && !has(c.ID) })
+	}
+	return found
+}
+
+func (p *Project) paradigmName(word *Word, tagged map[int]string, source int) string {
+	if name := p.Detail(word, PartOfSpeech); name != "" {
+		return strings.ToUpper(name)
+	}
+	for cell := range word.Typed() {
+		if tagged[cell.Column] != "" {
+			return tagged[cell.Column]
+		}
+	}
+	if source < 0 {
+		return untagged
+	}
+	return untagged + p.Sources[source].File + " " + p.Sources[source].Options.Sheet
+}
+
+// hasColumn returns a test of whether a paradigm has a column that none of its words has filled.
+func (p *Project) hasColumn(name string, use *paradigmUse, all map[string]*paradigmUse, tagged map[int]string, filled map[int]bool) func(id int) bool {
+	isNear := p.nearColumns(use.sources)
+	if IsPartOfSpeech(name) {
+		own := name
+		if len(use.tagged) > 0 {
+			own = slices.MaxFunc(slices.Sorted(maps.Keys(use.tagged)), func(a, b string) int { return cmp.Compare(use.tagged[a], use.tagged[b]) })
+		}
+		inflects := len(use.columns) > 0 || len(filled) == 0
+		return func(id int) bool {
+			return tagged[id] != "" && tagged[id] == own || tagged[id] == "" && !filled[id] && inflects && isNear(id)
+		}
+	}
+	// Among the columns of several parts of speech, there is no telling which a bare word has.
+	owners := 0
+	for other, otherUse := range all {
+		if IsPartOfSpeech(other) && slices.ContainsFunc(slices.Collect(maps.Keys(otherUse.columns)), isNear) {
+			owners++
+		}
+	}
+	return func(id int) bool { return isNear(id) && (owners <= 1 || !filled[id] && tagged[id] == "") }
+}
+
+// nearColumns returns a test of whether a column is in one of some sources. What was added in the
+// workbench, be it word or column, goes with all.
+func (p *Project) nearColumns(sources map[int]bool) func(id int) bool {
+	near := map[int]bool{}
+	for i, source := range p.Sources {
+		for _, column := range source.Table.Columns {
+			near[column.ID] = near[column.ID] || sources[i] || sources[-1]
+		}
+	}
+	return func(id int) bool {
+		isNear, isImported := near[id]
+		return isNear || !isImported
+	}
 }

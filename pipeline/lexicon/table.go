@@ -1,38 +1,62 @@
-// Package lexicon holds words with their attested and guessed forms: what fill saves, what the
-// workbench edits, and what is analysed and exported.
+// Package lexicon holds a project: words with their attested and guessed forms, the sources that they
+// came from, and the edits and merges that change them. It reads no file.
 package lexicon
 
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 )
 
-// Table has a row for each word and a column for each bundle of tags.
+// Table has a row for each word, and a column for each bundle of tags.
 //
-// Rows and columns keep their numbers, so one that is removed stays as a blank. A table is never
-// changed: [Table.Apply] and [Table.With] return another, which shares the words that are the same.
+// Words and columns keep their IDs for good, so one that is removed stays as a blank. A table is never
+// changed: each change gives another, which shares the words that are the same.
 type Table struct {
-	Name    string   `json:"name"`
-	Columns []string `json:"columns"` // their tags; empty if removed
+	Columns []Column `json:"columns"`
 	Details []Detail `json:"details,omitempty"`
-	// StandIns says that the words have no lemmas, and that those given are only one of their forms.
-	StandIns bool    `json:"stand_ins,omitempty"`
-	Words    []*Word `json:"words"`
+	Words   []*Word  `json:"words"`
+
+	rows map[int]int // of each word, by its ID
 }
 
-// Detail is a column that holds no forms, such as a gloss.
-type Detail struct {
-	Name     string `json:"name"`
-	Property bool   `json:"property,omitempty"` // Guessing uses it, as it does a gender.
+// Column is a cell of the paradigm, such as the plural.
+type Column struct {
+	ID   int    `json:"id"`
+	Tags string `json:"tags"` // empty if it is removed
 }
+
+// Detail is a column that holds no forms.
+type Detail struct {
+	Name string `json:"name"`
+	Role Role   `json:"role"`
+}
+
+// Role says what a detail is for.
+type Role string
+
+// The roles of details.
+const (
+	Gloss        Role = "gloss"
+	PartOfSpeech Role = "pos"
+	Property     Role = "property" // Guessing uses it, as it does a gender.
+	Identifier   Role = "id"       // the word's in its source
+	Note         Role = "note"
+)
+
+// Roles lists them.
+var Roles = []Role{Gloss, PartOfSpeech, Property, Identifier, Note}
 
 // Word is a lexeme.
 type Word struct {
+	ID      int               `json:"id"`
 	Lemma   string            `json:"lemma"` // empty if it has no citation form
 	Details map[string]string `json:"details,omitempty"`
-	Cells   []Cell            `json:"cells"` // by column, without the columns that do not apply to it
+	Cells   []Cell            `json:"cells,omitempty"` // in the order of their columns' IDs, and without gaps
 	Removed bool              `json:"removed,omitempty"`
+	// GuessedBy names the model that has guessed all its gaps. An edit of the word clears it.
+	GuessedBy string `json:"guessed_by,omitempty"`
 }
 
 // Kind says what a cell stands for.
@@ -57,6 +81,12 @@ type Cell struct {
 	Confidence float64  `json:"confidence,omitempty"` // of a guess
 }
 
+// Place names a cell by the IDs of its word and its column.
+type Place struct {
+	Word   int `json:"word"`
+	Column int `json:"column"`
+}
+
 // Forms returns the cell's attested forms, or its guess.
 func (c Cell) Forms() []string {
 	switch {
@@ -79,35 +109,70 @@ func (c Cell) Typed() string {
 	return c.Text
 }
 
+// Says reports whether the user has the same in two cells.
+func (c Cell) Says(other Cell) bool {
+	if c.IsOpen() || other.IsOpen() {
+		return c.IsOpen() == other.IsOpen()
+	}
+	return c.Kind == other.Kind && c.Text == other.Text && slices.Equal(c.Variants, other.Variants)
+}
+
 func (w *Word) find(column int) (at int, found bool) {
 	return slices.BinarySearchFunc(w.Cells, column, func(c Cell, column int) int { return cmp.Compare(c.Column, column) })
 }
 
-// Cell returns a word's cell in a column. Where the column does not apply, that is a gap.
+// Cell returns a word's cell in a column. A nil word has only gaps.
 func (w *Word) Cell(column int) Cell {
-	if at, found := w.find(column); found {
-		return w.Cells[at]
+	if w != nil {
+		if at, found := w.find(column); found {
+			return w.Cells[at]
+		}
 	}
 	return Cell{Column: column, Kind: Gap}
 }
 
-// set is only for a word that no table has yet.
-func (w *Word) set(cell Cell) {
-	if at, found := w.find(cell.Column); found {
+// Set changes a cell. It is only for a word that no table has yet.
+func (w *Word) Set(cell Cell) {
+	switch at, found := w.find(cell.Column); {
+	case found && cell.Kind == Gap:
+		w.Cells = slices.Delete(w.Cells, at, at+1)
+	case found:
 		w.Cells[at] = cell
-	} else {
+	case cell.Kind != Gap:
 		w.Cells = slices.Insert(w.Cells, at, cell)
 	}
 }
 
-// With returns the word with some cells in the place of its own.
+// With returns a copy of the word with some cells in the place of its own.
 func (w *Word) With(cells ...Cell) *Word {
 	changed := *w
 	changed.Cells = slices.Clone(w.Cells)
 	for _, cell := range cells {
-		changed.set(cell)
+		changed.Set(cell)
 	}
 	return &changed
+}
+
+// Without returns a copy of the word without the guesses that pass a test.
+func (w *Word) Without(unwanted func(guess Cell) bool) *Word {
+	changed := w.With()
+	changed.Cells = slices.DeleteFunc(changed.Cells, func(c Cell) bool { return c.Kind == Guessed && unwanted(c) })
+	return changed
+}
+
+// Typed yields the cells that hold something of the user's. A nil word has none.
+func (w *Word) Typed() iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		for i := 0; w != nil && i < len(w.Cells); i++ {
+			if !w.Cells[i].IsOpen() && !yield(w.Cells[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (w *Word) holdsText() bool {
+	return slices.ContainsFunc(w.Cells, func(c Cell) bool { return !c.IsOpen() })
 }
 
 // Name is the word's lemma or, if it has none, its first attested form.
@@ -119,30 +184,100 @@ func (w *Word) Name() string {
 	return w.Cells[first].Forms()[0]
 }
 
-// With returns the table with some words in the place of those that have their numbers.
-func (t *Table) With(words map[int]*Word) *Table {
-	changed := *t
-	changed.Words = slices.Clone(t.Words)
-	for number, word := range words {
-		changed.Words[number] = word
+// Index lets a table that was put together by hand, or decoded, find its words. It reports whether the table is sound.
+func (t *Table) Index() bool {
+	t.rows = make(map[int]int, len(t.Words))
+	columns := t.Tags()
+	for row, word := range t.Words {
+		if word == nil {
+			return false
+		}
+		t.rows[word.ID] = row
+		for i, cell := range word.Cells {
+			if columns[cell.Column] == "" || i > 0 && cell.Column <= word.Cells[i-1].Column || !cell.isSound() {
+				return false
+			}
+		}
 	}
-	return &changed
+	return len(t.rows) == len(t.Words)
 }
 
-// Present yields the words that are not removed, by number.
-func (t *Table) Present() iter.Seq2[int, *Word] {
-	return func(yield func(int, *Word) bool) {
-		for number, word := range t.Words {
-			if !word.Removed && !yield(number, word) {
+func (c Cell) isSound() bool {
+	switch c.Kind {
+	case Attested:
+		return len(c.Forms()) > 0 && !slices.Contains(c.Forms(), "")
+	case Gap:
+		return c.Text == "" && c.Variants == nil
+	case Guessed, Absent, Unread:
+		return c.Variants == nil
+	}
+	return false
+}
+
+// Word returns the one with an ID, or nil if there is none or it is removed.
+func (t *Table) Word(id int) *Word {
+	if row, found := t.rows[id]; found && !t.Words[row].Removed {
+		return t.Words[row]
+	}
+	return nil
+}
+
+// Row returns the place of a word that the table has.
+func (t *Table) Row(id int) int { return t.rows[id] }
+
+// Tags returns those of each column that is not removed, by its ID.
+func (t *Table) Tags() map[int]string {
+	tags := make(map[int]string, len(t.Columns))
+	for _, column := range t.Columns {
+		if column.Tags != "" {
+			tags[column.ID] = column.Tags
+		}
+	}
+	return tags
+}
+
+// Role returns that of a detail, or nothing if the table has none of that name.
+func (t *Table) Role(name string) Role {
+	if at := slices.IndexFunc(t.Details, func(d Detail) bool { return d.Name == name }); at >= 0 {
+		return t.Details[at].Role
+	}
+	return ""
+}
+
+// Detail returns the first that a word has in a role.
+func (t *Table) Detail(word *Word, role Role) string {
+	for _, detail := range t.Details {
+		if value := word.Details[detail.Name]; detail.Role == role && value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// Properties returns the details of a word that guessing uses, by name.
+func (t *Table) Properties(word *Word) map[string]string {
+	properties := maps.Clone(word.Details)
+	maps.DeleteFunc(properties, func(name, value string) bool {
+		role := t.Role(name)
+		return value == "" || role != Property && role != PartOfSpeech
+	})
+	return properties
+}
+
+// Present yields the words that are not removed.
+func (t *Table) Present() iter.Seq[*Word] {
+	return func(yield func(*Word) bool) {
+		for _, word := range t.Words {
+			if !word.Removed && !yield(word) {
 				return
 			}
 		}
 	}
 }
 
-// Count returns how many cells there are of a kind.
+// Count returns how many cells there are of a kind, other than gaps.
 func (t *Table) Count(kind Kind) (n int) {
-	for _, word := range t.Present() {
+	for word := range t.Present() {
 		for _, cell := range word.Cells {
 			if cell.Kind == kind {
 				n++
@@ -152,19 +287,13 @@ func (t *Table) Count(kind Kind) (n int) {
 	return n
 }
 
-// IsSound reports whether a table that was read from a file can be used.
-func (t *Table) IsSound() bool {
-	for _, word := range t.Words {
-		if word == nil {
-			return false
-		}
-		last := -1
-		for _, cell := range word.Cells {
-			if cell.Column <= last || cell.Column >= len(t.Columns) || cell.check() != nil {
-				return false
-			}
-			last = cell.Column
-		}
+// Remaining returns the table as a source would have it: with nothing that is removed, and no guesses.
+func (t *Table) Remaining() Table {
+	remaining := Table{Details: t.Details}
+	remaining.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return c.Tags == "" })
+	for word := range t.Present() {
+		remaining.Words = append(remaining.Words, &Word{ID: word.ID, Lemma: word.Lemma, Details: word.Details, Cells: slices.Collect(word.Typed())})
 	}
-	return true
+	remaining.Index()
+	return remaining
 }

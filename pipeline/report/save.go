@@ -6,6 +6,7 @@ import (
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/migrate"
 )
 
 // SavePlots writes each plot as SVG and PDF into a folder, or the experiment's own plots/ if dir is
@@ -21,10 +22,14 @@ func (r *Report) SavePlots(plots []Plot, dir string) (string, error) {
 		contents[plot.Name+".pdf"] = plot.PDF
 	}
 	ledger := files.Ledger(dir)
-	fromFormat1 := !ledger.Exists() && files.Same(dir, own)
+	if files.Same(dir, own) {
+		if err := migrate.Plots(dir); err != nil {
+			return "", err
+		}
+	}
 	for name := range contents {
 		path := filepath.Join(dir, name)
-		if files.Exists(path) && !ledger.Lists(name) && !fromFormat1 {
+		if files.Exists(path) && !ledger.Lists(name) {
 			return "", fault.Occupied.At(fault.In(path), "is not as a report wrote it; move it, or choose another %v", fault.Option("plots"))
 		}
 	}

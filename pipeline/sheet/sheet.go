@@ -23,6 +23,8 @@ type Sheet struct {
 	Name   string
 	Rows   []Row
 	Merged []Range
+	// Legend holds the rows of a hidden sheet, on which Flexion says how to read a workbook that it wrote.
+	Legend [][]string
 
 	style   Style
 	book    *workbook // nil for text; it is open for as long as its reader is
@@ -81,8 +83,20 @@ func (r *Reader) ReadAll() (*Sheet, error) {
 	}
 	if s.book != nil {
 		s.Merged = s.book.merged()
+		s.Legend = s.book.legend()
 	}
 	return s, nil
+}
+
+// HasLegend reports whether the sheet will have one.
+func (r *Reader) HasLegend() bool { return r.book != nil && r.book.legend() != nil }
+
+// Title returns the sheet's name in its workbook, or nothing for a text.
+func (s *Sheet) Title() string {
+	if s.book == nil {
+		return ""
+	}
+	return s.book.sheet
 }
 
 // Cells returns the cells of each row.
@@ -105,20 +119,32 @@ func (s *Sheet) HasFormula(row, column int) bool {
 
 // Set changes a cell. A workbook shows it in blue italics, on a shade that deepens as certainty falls from 1.
 func (s *Sheet) Set(row, column int, text string, certainty float64) {
+	s.set(row, column, text, shadeFor(certainty))
+}
+
+// SetPlain changes a cell, and leaves its style. In a text, that never makes it a formula.
+func (s *Sheet) SetPlain(row, column int, text string) {
+	if s.book == nil && CouldRun(text) {
+		text = Inert(text)
+	}
+	s.set(row, column, text, "")
+}
+
+func (s *Sheet) set(row, column int, text, shade string) {
 	cells := s.Rows[row].Cells
 	for len(cells) <= column {
 		cells = append(cells, "")
 	}
 	cells[column] = text
 	s.Rows[row].Cells = cells
-	s.changed = append(s.changed, change{row, column, shadeFor(certainty)})
+	s.changed = append(s.changed, change{row, column, shade})
 }
 
 func shadeFor(certainty float64) string {
 	switch {
-	case certainty >= 0.9:
+	case certainty >= 0.895: // as it is rounded
 		return "E2F0D9" // pale green
-	case certainty >= 0.6:
+	case certainty >= 0.595:
 		return "FFE699" // yellow
 	}
 	return "F4A582" // orange
@@ -148,7 +174,7 @@ func (s *Sheet) Write(w io.Writer, path string) (escaped int, err error) {
 	for _, row := range s.Rows {
 		cells := slices.Clone(row.Cells)
 		for i, cell := range cells {
-			if s.book != nil && LooksLikeFormula(cell) {
+			if (s.book != nil || s.Legend != nil) && LooksLikeFormula(cell) {
 				cells[i] = Inert(cell)
 				escaped++
 			}
@@ -169,6 +195,9 @@ func (s *Sheet) writeWorkbook(w io.Writer) error {
 			if err := book.SetSheetRow(book.sheet, cellName(i, 0), &row.Cells); err != nil {
 				return err
 			}
+		}
+		if err := book.addLegend(s.Legend); err != nil {
+			return err
 		}
 	}
 	if err := s.writeChanges(book); err != nil {
@@ -192,7 +221,9 @@ func (s *Sheet) writeChanges(book *workbook) error {
 		name := cellName(at.row, at.column)
 		old, err := book.GetCellStyle(book.sheet, name)
 		key := look{old, at.shade}
-		if err == nil && styles[key] == 0 {
+		if at.shade == "" {
+			styles[key] = old
+		} else if err == nil && styles[key] == 0 {
 			styles[key], err = book.blueItalics(old, at.shade)
 		}
 		if err != nil {
@@ -201,7 +232,7 @@ func (s *Sheet) writeChanges(book *workbook) error {
 		if err := book.SetCellStr(book.sheet, name, s.Rows[at.row].Cells[at.column]); err != nil {
 			return err
 		}
-		if err := book.SetCellStyle(book.sheet, name, name, styles[key]); err != nil {
+		if err := book.SetCellStyle(book.sheet, name, name, styles[key]); err != nil && at.shade != "" {
 			return err
 		}
 	}

@@ -66,7 +66,7 @@ func (b *workbook) choose(sense Sense) (notes []fault.Note, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if cells == 0 {
+		if cells == 0 || sheet == legendName && b.legend() != nil {
 			continue
 		}
 		others = append(others, sheet)
@@ -168,8 +168,8 @@ func (b *workbook) merged() (ranges []Range) {
 // blueItalics returns a style like another, in which a changed cell stands out.
 func (b *workbook) blueItalics(base int, shade string) (int, error) {
 	style, err := b.GetStyle(base)
-	if err != nil {
-		return 0, err
+	if err != nil { // Some programs write no styles at all.
+		style = &excelize.Style{}
 	}
 	font := cmp.Or(style.Font, &excelize.Font{})
 	style.Font = &excelize.Font{Family: font.Family, Size: font.Size, Bold: font.Bold, Italic: true, Color: "0072B2"}
@@ -206,4 +206,27 @@ func (b *workbook) isFreeFor(name string, header []string) bool {
 	}
 	hasNotes := slices.ContainsFunc(rows, func(cells []string) bool { return len(cells) > len(header) })
 	return name != b.sheet && len(rows) > 0 && slices.Equal(rows[0], header) && !hasNotes
+}
+
+const legendName = "Flexion"
+
+func (b *workbook) legend() [][]string {
+	if visible, _ := b.GetSheetVisible(legendName); visible {
+		return nil
+	}
+	rows, _ := b.GetRows(legendName)
+	if len(rows) == 0 {
+		return nil
+	}
+	return rows
+}
+
+func (b *workbook) addLegend(rows [][]string) error {
+	if rows == nil {
+		return nil
+	}
+	if err := b.addSheet(extraSheet{legendName, rows}); err != nil {
+		return err
+	}
+	return b.SetSheetVisible(legendName, false)
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"strings"
+	"unicode"
 )
 
 // Writer writes rows of text. Errors surface in Flush.
@@ -70,4 +71,11 @@ func Inert(cell string) string {
 		return "'" + strings.TrimSpace(cell)
 	}
 	return cell
+}
+
+// CouldRun is true of what looks like a formula and is more than a sign and a word, as the suffix -en
+// and the clitic =mi are not. Those must reach other tools as they are, and a spreadsheet computes nothing from them.
+func CouldRun(cell string) bool {
+	isSpelling := func(r rune) bool { return unicode.In(r, unicode.L, unicode.M) || strings.ContainsRune("-=' ", r) }
+	return LooksLikeFormula(cell) && strings.ContainsFunc(strings.TrimSpace(cell)[1:], func(r rune) bool { return !isSpelling(r) })
 }

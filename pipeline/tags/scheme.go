@@ -19,9 +19,10 @@ type Scheme struct {
 	// only the categories of which a bundle can have two tags. Persons are always one.
 	Categories map[string]string `json:"categories,omitempty"`
 
-	// Format1 says that bundles are cut as for a model of format 1, which alone can have Whole.
-	Format1 bool `json:"format1,omitempty"`
-	Whole   bool `json:"whole,omitempty"`
+	// Cuts gives the tags of some bundles outright, and Unranked says that without categories no tag gets a >.
+	// They keep a model's tags as it learnt them.
+	Cuts     map[string][]string `json:"cuts,omitempty"`
+	Unranked bool                `json:"unranked,omitempty"`
 }
 
 // later marks a tag that follows another of its category.
@@ -43,7 +44,7 @@ func Learn(usages []Usage, base *Scheme) Scheme {
 		s = *base
 		s.Categories = maps.Clone(base.Categories)
 	} else {
-		s.Glosses = mostlyGlosses(slices.Collect(maps.Keys(byBundle)), listSign.MatchString)
+		s.Glosses = mostlyGlosses(slices.Collect(maps.Keys(byBundle)))
 	}
 	s.learnCategories(byBundle)
 	return s
@@ -52,10 +53,10 @@ func Learn(usages []Usage, base *Scheme) Scheme {
 // listSign is a separator, a bracket, or a lone feature such as Case=Nom.
 var listSign = regexp.MustCompile(`[;,|(]|^[^=.\d]+=[^=.]+$`)
 
-func mostlyGlosses(bundles []string, isList func(string) bool) bool {
+func mostlyGlosses(bundles []string) bool {
 	lists := 0
 	for _, bundle := range bundles {
-		if isList(bundle) {
+		if listSign.MatchString(bundle) {
 			lists++
 		}
 	}
@@ -65,7 +66,7 @@ func mostlyGlosses(bundles []string, isList func(string) bool) bool {
 // Split returns the tags of a bundle that is known to parse.
 func (s *Scheme) Split(bundle string) []string {
 	tags := s.cut(bundle)
-	if s.Format1 && s.Categories == nil {
+	if s.Unranked && s.Categories == nil {
 		return tags
 	}
 	return s.rank(tags)
@@ -80,8 +81,8 @@ func sequenceKey(tags []string) string { return strings.Join(tags, ";") }
 
 func (s *Scheme) cut(bundle string) []string {
 	switch {
-	case s.Format1:
-		return s.cutAsFormat1(bundle)
+	case s.Cuts[bundle] != nil:
+		return s.Cuts[bundle]
 	case s.Glosses:
 		return cutGloss(bundle)
 	}

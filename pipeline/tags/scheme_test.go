@@ -93,9 +93,4 @@ func TestABaseKeepsItsWayOfCutting(t *testing.T) {
 	if got := tuned.Split("V.PTCP"); len(got) != 1 {
 		t.Errorf("got %q", got)
 	}
-	old := LearnAsFormat1([]string{"Case=Nom|Number=Sing", "1sg.pst2"})
-	tuned = Learn(inflected(1, "N;PL", "s"), &old)
-	if got := strings.Join(tuned.Split("1sg.pst2"), " "); got != "1 sg pst >2" {
-		t.Errorf("after format 1: got %q", got)
-	}
 }

@@ -27,10 +27,8 @@ type Node struct {
 
 // Parse reads a list of tags. Semicolons, commas and bars all separate them, and spaces around a
 // tag are ignored.
-func Parse(bundle string) ([]Node, error) { return parse(bundle, ";,|") }
-
-func parse(bundle, separators string) ([]Node, error) {
-	p := parser{rest: bundle, separators: separators, stops: separators + "()"}
+func Parse(bundle string) ([]Node, error) {
+	p := parser{rest: bundle}
 	nodes, err := p.list(0)
 	if err == nil && p.rest != "" {
 		err = errors.New(`a ")" closes no bracket`)
@@ -38,11 +36,14 @@ func parse(bundle, separators string) ([]Node, error) {
 	return nodes, err
 }
 
+const (
+	separators = ";,|"
+	stops      = separators + "()" // what ends a tag's name
+)
+
 type parser struct {
-	rest       string
-	separators string
-	stops      string // what ends a tag's name
-	nodes      int
+	rest  string
+	nodes int
 }
 
 // list reads tags up to a closing bracket or the end.
@@ -77,14 +78,14 @@ func (p *parser) node(depth int) (node Node, err error) {
 	if strings.HasPrefix(strings.TrimSpace(p.rest), "(") {
 		start = len(qualifier.FindString(p.rest))
 	}
-	end := start + strings.IndexAny(p.rest[start:], p.stops)
+	end := start + strings.IndexAny(p.rest[start:], stops)
 	if end < start {
 		end = len(p.rest)
 	}
 	node.Name = strings.TrimSpace(p.rest[:end])
 	p.rest = p.rest[end:]
 	if !p.take("(") {
-		p.take(p.separators)
+		p.take(separators)
 		return node, nil
 	}
 	if node.Name == "" {

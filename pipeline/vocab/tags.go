@@ -35,7 +35,7 @@ type Bundles struct {
 	targets [][]int          // the tags of each target bundle
 }
 
-func (v *Vocabulary) learnTags(rows []dataset.Row, base *Vocabulary, evidence bool) {
+func (v *Vocabulary) learnTags(rows []dataset.Row, base *Vocabulary, options Options) {
 	sources, targets := map[string]int{}, map[string]int{}
 	for _, row := range rows {
 		sources[row.SourceTags]++
@@ -47,28 +47,27 @@ func (v *Vocabulary) learnTags(rows []dataset.Row, base *Vocabulary, evidence bo
 	b := &v.Bundles
 	b.Source = slices.Sorted(maps.Keys(sources))
 	b.Target = slices.Sorted(maps.Keys(targets))
-	if v.Format1 {
-		b.Scheme = tags.LearnAsFormat1(slices.Concat(b.Source, b.Target))
-	} else {
-		var inherited *tags.Scheme
-		if len(base.Tags.names) > 0 {
-			inherited = &base.Bundles.Scheme
-		}
-		b.Scheme = dataset.LearnScheme(rows, inherited)
-		b.Source = b.distinct(b.Source, sources)
-		b.Target = b.distinct(b.Target, targets)
+	switch {
+	case options.Scheme != nil:
+		b.Scheme = *options.Scheme
+	case len(base.Tags.names) > 0:
+		b.Scheme = dataset.LearnScheme(rows, &base.Bundles.Scheme)
+	default:
+		b.Scheme = dataset.LearnScheme(rows, nil)
 	}
+	b.Source = b.distinct(b.Source, sources)
+	b.Target = b.distinct(b.Target, targets)
 
 	names := map[string]bool{}
 	b.learnLanguages(rows)
 	for language := range b.Languages {
 		names[languagePrefix+language] = true
 	}
-	if evidence {
+	if options.Evidence {
 		b.Source = b.Target
 		for _, row := range rows {
-			for _, name := range propertyTags(row) {
-				names[name] = true
+			for line := range strings.Lines(row.Properties) {
+				names[propertyPrefix+strings.TrimSuffix(line, "\n")] = true
 			}
 		}
 	}
@@ -78,6 +77,23 @@ func (v *Vocabulary) learnTags(rows []dataset.Row, base *Vocabulary, evidence bo
 		}
 	})
 	v.Tags = base.Tags.extend(names)
+	v.ConcealProperties()
+}
+
+// ConcealProperties replaces each tag that is a property of words by its digest.
+func (v *Vocabulary) ConcealProperties() {
+	var names []string
+	seen := map[string]bool{}
+	for _, name := range v.Tags.names {
+		if property, found := strings.CutPrefix(name, propertyPrefix); found {
+			name = propertyPrefix + dataset.Concealed(property)
+		}
+		if !seen[name] {
+			seen[name] = true
+			names = append(names, name)
+		}
+	}
+	v.Tags = newIndex(names)
 }
 
 func (b *Bundles) learnLanguages(rows []dataset.Row) {
@@ -100,7 +116,7 @@ func (b *Bundles) learnLanguages(rows []dataset.Row) {
 
 func propertyTags(row dataset.Row) (names []string) {
 	for line := range strings.Lines(row.Properties) {
-		names = append(names, propertyPrefix+strings.TrimSuffix(line, "\n"))
+		names = append(names, propertyPrefix+dataset.Concealed(strings.TrimSuffix(line, "\n")))
 	}
 	return names
 }
@@ -226,7 +242,7 @@ func (v *Vocabulary) numberTags(q *Query, row dataset.Row) {
 	}
 	q.UnknownTags = slices.Concat(unknownSource, unknownTarget)
 	switch {
-	case len(q.UnknownTags) == 0 || v.Format1:
+	case len(q.UnknownTags) == 0:
 		q.Footing = Sound
 	case unknownTarget == nil || b.suggestABundle(target) || v.Layout.Transcribes():
 		q.Footing = Doubtful

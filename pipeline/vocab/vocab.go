@@ -10,6 +10,7 @@ import (
 
 	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/tags"
 )
 
 // Special symbols have numbers but no text, so that no user's text can be taken for one.
@@ -51,27 +52,25 @@ type Vocabulary struct {
 	Phonology *Phonology     `json:"phonology,omitempty"` // if set, the symbols are sounds
 	Features  Index          `json:"features,omitzero"`   // of phonemes
 	Bundles   Bundles        `json:"bundles"`
-	// Format1 says that it is, or was begun as, that of a model of format 1, whose answers never change.
-	Format1 bool `json:"format1,omitempty"`
 }
 
 // Options choose what a vocabulary holds.
 type Options struct {
 	Decompose bool
 	Phonology *Phonology
-	Words     []string    // more words, for a secondary task; they are spelt as the table's are
-	Base      *Vocabulary // if set, its symbols and tags come first, and keep their numbers
-	Evidence  bool        // Any form may be a source, and words have properties.
-	Format1   bool        // build it as a run begun in format 1 did
+	Words     []string     // more words, for a secondary task; they are spelt as the table's are
+	Base      *Vocabulary  // if set, its symbols and tags come first, and keep their numbers
+	Evidence  bool         // Any form may be a source, and words have properties.
+	Scheme    *tags.Scheme // if set, it cuts the bundles, and none is learnt
 }
 
 // Build learns the vocabulary of a training table.
 func Build(table *dataset.Table, options Options) *Vocabulary {
-	v := &Vocabulary{Layout: table.Layout, Phonology: options.Phonology, Format1: options.Format1}
+	v := &Vocabulary{Layout: table.Layout, Phonology: options.Phonology}
 	base := cmp.Or(options.Base, &Vocabulary{})
 	v.learnSpelling(table.Rows, options)
 	v.learnSymbols(table.Rows, options.Words, base)
-	v.learnTags(table.Rows, base, options.Evidence)
+	v.learnTags(table.Rows, base, options)
 	v.learnFeatures(base)
 	return v
 }
@@ -89,10 +88,6 @@ func (v *Vocabulary) learnSpelling(rows []dataset.Row, options Options) {
 	if options.Base != nil {
 		decompose = decompose && options.Base.Spelling.Decompose
 		inherited = options.Base.Marks
-	}
-	if v.Format1 {
-		v.Spelling = learnSpelling(words, decompose && allComposed(words))
-		return
 	}
 	v.Spelling = learnSpelling(words, decompose)
 	if decompose && !v.Layout.Has(dataset.Phones) {
@@ -171,10 +166,4 @@ func (v *Vocabulary) splitInput(word string) []string {
 		return strings.Fields(word)
 	}
 	return v.Phonology.sounds(v.Spelling.splitInput(word))
-}
-
-// MarkAsFormat1 completes a vocabulary that was read from a file of format 1.
-func (v *Vocabulary) MarkAsFormat1() {
-	v.Format1 = true
-	v.Bundles.Format1 = true
 }

@@ -1,10 +1,7 @@
 // Talks to the server.
 
-// The token stays in the address, so that a reload and a second tab have it too.
-const token = new URLSearchParams(location.hash.slice(1)).get("token");
-
 /** The server answered, and said no. */
-export class Refusal extends Error {
+class Refusal extends Error {
   /**
    * @param {number} status
    * @param {string} message
@@ -22,6 +19,8 @@ export class Refusal extends Error {
  * @returns {Promise<Response>}
  */
 export async function send(path, body) {
+  // The token stays in the address, so that a reload and a second tab have it too.
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
   /** @type {Record<string, string>} */
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
   const response = await fetch(`api/${path}`, { method: body === undefined ? "GET" : "POST", headers, body }).catch(() => {
@@ -44,12 +43,11 @@ export async function post(path, request) {
 
 /**
  * Saves an export as a file.
- * @param {string} format
- * @param {string} least
+ * @param {URLSearchParams} query
  * @returns {Promise<void>}
  */
-export async function download(format, least) {
-  const response = await send(`export?${new URLSearchParams({ format, min_confidence: least })}`);
+export async function download(query) {
+  const response = await send(`export?${query}`);
   const [, encoded, plain] = /filename\*=utf-8''(.*)|filename="?([^"]*)/.exec(response.headers.get("Content-Disposition") ?? "") ?? [];
   const link = document.createElement("a");
   link.download = encoded ? decodeURIComponent(encoded) : plain;

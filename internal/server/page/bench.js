@@ -2,7 +2,7 @@
 
 import { download } from "./api.js";
 import { CellPanel } from "./cell-panel.js";
-import { answerOf, askLines, byId, count, inputById, percent, showPart, unwarn, warn } from "./dom.js";
+import { answerOf, askLines, byId, count, element, inputById, item, own, percent, showPart, small, unwarn, warn } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Grid } from "./grid.js";
 import { setUpSearch } from "./search.js";
@@ -10,6 +10,17 @@ import { HEADING } from "./table.js";
 import { Tabs } from "./tabs.js";
 
 /** @typedef {import("./table.js").Table} Table */
+
+let isLeaving = false;
+
+/**
+ * Loads the page again. What is unsaved waits in the browser's storage.
+ * @returns {void}
+ */
+export function leave() {
+  isLeaving = true;
+  location.reload();
+}
 
 /**
  * @param {Table} table
@@ -30,12 +41,13 @@ export function showBench(table) {
     panel.refresh();
     tabs.refresh();
     showStatus(grid);
+    listRefused(editor);
   };
   table.onChange();
   editor.go(undefined);
   addEventListener("beforeunload", (event) => {
     editor.finish(false);
-    if (table.unsaved > 0) event.preventDefault();
+    if (table.queue.unsaved.length > 0 && !(isLeaving && table.queue.isStored)) event.preventDefault();
   });
 }
 
@@ -48,20 +60,61 @@ function setUpButtons(editor) {
   byId("undo").addEventListener("click", () => editor.go(table.undo()));
   byId("add-words").addEventListener("click", async () => {
     const lemmas = await askLines("Add words", "Write a lemma on each line.", "Add");
-    const first = table.words.length;
-    table.change(lemmas.map((text, i) => ({ word: first + i, column: HEADING, text })));
-    editor.go({ word: first, column: grid.columns[1] ?? HEADING });
+    const words = lemmas.map((text) => ({ word: table.newWordID(), column: HEADING, text }));
+    table.change(words);
+    editor.go(words[0] && { word: words[0].word, column: grid.columns[1] ?? HEADING });
   });
   byId("add-columns").addEventListener("click", async () => {
     const bundles = await askLines("Add columns", "Write each column's tags on a line, as V;PST;1;SG or 1sg.pst.", "Add");
-    const first = table.columns.length;
-    table.change(bundles.map((text, i) => ({ word: HEADING, column: first + i, text })));
-    editor.go({ word: grid.chosen.word, column: first });
+    const columns = bundles.map((text) => ({ word: HEADING, column: table.newColumnID(text), text }));
+    table.change(columns);
+    editor.go(columns[0] && { word: grid.chosen.word, column: columns[0].column });
   });
-  byId("download").addEventListener("click", async () => {
-    const format = await answerOf("downloads");
-    if (format !== "") await download(format, inputById("least").value).catch(warn);
-  });
+  byId("download").addEventListener("click", () => void offerDownloads(editor).catch(warn));
+  byId("refused-close").addEventListener("click", () => table.queue.dismiss());
+}
+
+/**
+ * @param {Editor} editor
+ * @returns {Promise<void>}
+ */
+async function offerDownloads(editor) {
+  const { queue, view } = editor.table;
+  editor.finish(false);
+  const privates = view.details.filter(({ role }) => role !== "gloss");
+  byId("publish").hidden = privates.length === 0;
+  byId("publish-details").replaceChildren(
+    ...privates.map(({ name }) => element("label", "check", Object.assign(element("input", ""), { type: "checkbox", value: name }), " ", own(name))),
+  );
+  const format = await answerOf("downloads");
+  if (format === "") return;
+  await queue.send();
+  if (queue.unsaved.length > 0) throw new Error(`Nothing was downloaded, since the file would lack your last edits. ${queue.failure}`);
+  const query = new URLSearchParams({ format });
+  if (inputById("least").value !== "") query.set("min_confidence", inputById("least").value);
+  if (inputById("download-language").value !== "") query.set("language", inputById("download-language").value);
+  for (const box of byId("publish-details").querySelectorAll("input")) {
+    if (box.checked) query.append("details", box.value);
+  }
+  await download(query);
+}
+
+/**
+ * Lists the edits that the server refused, until the user dismisses them.
+ * @param {Editor} editor
+ * @returns {void}
+ */
+function listRefused(editor) {
+  const { refused } = editor.table.queue;
+  const list = byId("refused-list");
+  byId("refused").hidden = refused.length === 0;
+  if (list.children.length === refused.length) return;
+  byId("refused-count").textContent = `${count(refused.length, "edit")} could not be saved`;
+  list.replaceChildren(
+    ...refused.map(({ edit, name, heading, reason }) =>
+      item(() => editor.go(edit), element("b", "", own(name)), small(own(heading)), element("q", "", own(edit.text)), small(own(reason))),
+    ),
+  );
 }
 
 let shownProblem = "";
@@ -71,13 +124,13 @@ let shownProblem = "";
  * @returns {void}
  */
 function showStatus({ table, words, columns }) {
-  const { view } = table;
+  const { view, queue } = table;
   document.title = `${view.name} · Flexion`;
   byId("title").textContent = view.name;
   const saved = byId("saved");
-  saved.textContent = table.failure ? "Not saved" : table.unsaved > 0 ? "Saving…" : "Saved";
-  saved.title = `Edits are kept in ${table.folder}`;
-  saved.classList.toggle("failing", table.failure !== "");
+  const isFailing = queue.failure !== "" || queue.refused.length > 0;
+  saved.textContent = queue.failure ? "Not saved" : queue.unsaved.length > 0 ? "Saving…" : isFailing ? "Not all saved" : "Saved";
+  saved.classList.toggle("failing", isFailing);
   inputById("undo").disabled = !table.canUndo;
   byId("status").textContent = statusOf(view);
   const progress = /** @type {HTMLProgressElement} */ (byId("progress"));
@@ -88,7 +141,9 @@ function showStatus({ table, words, columns }) {
   hint.hidden = words.length > 1 && columns.length > 1;
   hint.textContent = columns.length > 1 ? "Now add some words, with + Words." : "Begin with + Columns: one for each form that a word has.";
 
-  const problem = view.problem ? `The model could not be updated. Your edits are safe, and the next one tries again. ${view.problem}` : "";
+  let problem = "";
+  if (view.problem) problem = `The model could not be updated. Your edits are safe, and the next one tries again. ${view.problem}`;
+  if (queue.failure) problem = `Your last edits are not saved yet. This browser keeps them, and keeps trying. ${queue.failure}`;
   if (problem !== shownProblem) {
     unwarn(shownProblem);
     if (problem) warn(problem);
@@ -106,5 +161,5 @@ function statusOf(view) {
   if (!view.has_model) return view.attested < 2 ? "Type a few forms, and guessing begins" : "About to learn";
   if (view.stale > fewWords) return `Guessing: ${count(view.stale, "word")} to go`;
   const counts = `${view.attested.toLocaleString("en")} attested · ${view.guessed.toLocaleString("en")} guessed`;
-  return view.guessed > 0 ? `${counts}, about ${percent(view.accuracy / 100)} right` : counts;
+  return view.guessed > 0 ? `${counts}, about ${percent(view.accuracy)} right` : counts;
 }

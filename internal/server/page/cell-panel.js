@@ -13,6 +13,7 @@ export class CellPanel {
   #panel = byId("cell");
   /** @type {Explanation | undefined} */ #explanation;
   /** @type {Word | undefined} */ #word;
+  /** @type {(() => void)[]} Each brings the field of a detail up to date. */ #fields = [];
   #subject = "";
   #asked = 0;
 
@@ -32,12 +33,17 @@ export class CellPanel {
    */
   refresh() {
     const place = this.editor.grid.chosen;
-    const word = this.table.words[place.word];
-    const subject = JSON.stringify([place, this.table.columns[place.column]]);
+    const word = this.table.words.get(place.word);
+    const subject = JSON.stringify([place, this.table.heading(place)]);
     const isSamePlace = subject === this.#subject;
-    if (isSamePlace && (word === this.#word || document.activeElement?.matches("#cell input"))) return;
+    if (isSamePlace && word === this.#word) return;
     this.#subject = subject;
     this.#word = word;
+    if (isSamePlace && this.#fields.length > 0) {
+      this.#fields.forEach((update) => update()); // Drawing them again would lose the keyboard's place.
+      this.#panel.querySelector(".form")?.replaceChildren(own(this.table.name(place.word)));
+      return;
+    }
     if (!isSamePlace) this.#explanation = undefined;
     this.#draw();
     void this.#explain(place);
@@ -52,7 +58,7 @@ export class CellPanel {
     await new Promise((resolve) => setTimeout(resolve, 60)); // A held arrow key passes cells without asking.
     if (asked !== this.#asked || place.word === HEADING || place.column === HEADING || !this.table.view.has_model) return;
     /** @type {Explanation | undefined} */
-    const explanation = await post("workbench/explain", { folder: this.table.folder, ...place }).catch(() => undefined);
+    const explanation = await post("workbench/explain", { project: this.table.view.project, ...place }).catch(() => undefined);
     if (asked !== this.#asked) return;
     this.#explanation = explanation;
     this.#draw();
@@ -69,29 +75,44 @@ export class CellPanel {
   /** @returns {void} */
   #draw() {
     const place = this.editor.grid.chosen;
-    if (place.word === HEADING) {
-      const help = place.column === HEADING ? "Each row is a word, and each column a bundle of tags." : "Type to change this column's tags.";
-      this.#panel.replaceChildren(element("h2", "", own(this.table.columns[place.column] ?? "Words")), element("p", "grounds", help));
+    /** @type {(label: string) => HTMLElement} */
+    const removal = (label) => element("p", "actions", button(() => this.editor.remove(place), label));
+    this.#fields = [];
+    if (place.word === HEADING && place.column === HEADING) {
+      this.#panel.replaceChildren(element("h2", "", "Words"), element("p", "grounds", "Each row is a word, and each column a bundle of tags."));
+    } else if (place.word === HEADING) {
+      const help = element("p", "grounds", "Type to change this column's tags.");
+      this.#panel.replaceChildren(element("h2", "", own(this.table.heading(place))), help, removal("Remove the column"));
     } else if (place.column === HEADING) {
-      this.#panel.replaceChildren(element("p", "form", own(this.table.name(place.word))), ...this.#details(place));
+      const details = this.table.view.details.map(({ name }) => this.#detail({ ...place, detail: name }));
+      this.#panel.replaceChildren(element("p", "form", own(this.table.name(place.word))), ...details, removal("Remove the word"));
     } else {
-      const heading = element("h2", "", own(this.table.name(place.word)), small(own(this.table.columns[place.column])));
+      const heading = element("h2", "", own(this.table.name(place.word)), small(own(this.table.heading(place))));
       this.#panel.replaceChildren(heading, ...this.#form(place), ...this.#grounds(place));
     }
   }
 
   /**
-   * @param {Place} place
-   * @returns {HTMLElement[]}
+   * The field remembers what the user saw, so that it cannot write over what another page saved meanwhile.
+   * @param {Place & {detail: string}} place
+   * @returns {HTMLElement}
    */
-  #details(place) {
-    return this.table.view.details.map((detail) => {
-      const input = element("input", "");
-      input.dir = "auto";
-      input.value = this.table.content({ ...place, detail }).text;
-      input.addEventListener("change", () => this.table.change([{ ...place, detail, text: input.value.trim() }]));
-      return element("label", "", own(detail), input);
+  #detail(place) {
+    const input = element("input", "");
+    input.dir = "auto";
+    let was = "";
+    const update = () => {
+      if (input.value !== was) return; // The user is typing.
+      was = input.value = this.table.content(place).text;
+    };
+    update();
+    this.#fields.push(update);
+    input.addEventListener("change", () => {
+      const edit = { ...place, text: input.value.trim(), was };
+      was = input.value;
+      this.table.change([edit]);
     });
+    return element("label", "", own(place.detail), input);
   }
 
   /**
@@ -102,7 +123,7 @@ export class CellPanel {
     const cell = this.table.cell(place);
     const text = cell?.text ?? "";
     const actions = element("p", "actions");
-    let state = STATES[cell?.kind ?? "gap"];
+    let state = cell ? STATES[cell.kind] : "not in this word's paradigm";
     if (cell?.kind === "guessed") {
       state = `guessed, ${percent(cell.confidence ?? 0)}`;
       const accept = button(() => this.editor.attest(text), "Accept");

@@ -59,7 +59,7 @@ export function button(act, ...children) {
 export const item = (act, ...children) => element("li", "", button(act, ...children));
 
 /**
- * Writes a confidence, never as a certainty.
+ * Writes a confidence as lexicon.Percent does, and so never as a certainty.
  * @param {number} confidence
  * @returns {string}
  */
@@ -138,9 +138,3 @@ export function answerOf(id) {
     };
   });
 }
-
-/**
- * @param {number} milliseconds
- * @returns {Promise<void>}
- */
-export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,6 +1,7 @@
 // Typing in the grid, as in a spreadsheet.
 
-import { byId, inputById, percent, warn } from "./dom.js";
+import { isUnattested, readBlock } from "./clipboard.js";
+import { byId, count, inputById, percent, warn } from "./dom.js";
 import { HEADING } from "./table.js";
 
 /** @typedef {import("./grid.js").Grid} Grid */
@@ -77,7 +78,7 @@ export class Editor {
     Object.assign(this.#input.style, { left: `${left}px`, top: `${top}px`, width: `${width}px` });
     const cell = this.table.cell(place);
     const state = cell?.kind === "guessed" ? `guessed, ${percent(cell.confidence ?? 0)}` : cell?.kind;
-    this.#input.ariaLabel = [this.table.name(place.word), this.table.columns[place.column], cell?.text, state].filter(Boolean).join(", ");
+    this.#input.ariaLabel = [this.table.name(place.word), this.table.heading(place), cell?.text, state].filter(Boolean).join(", ");
   }
 
   /**
@@ -98,8 +99,34 @@ export class Editor {
    */
   enter(text) {
     this.finish(false);
-    if (!this.#isCorner()) this.table.change([{ ...this.grid.chosen, text }]);
+    this.#put({ ...this.grid.chosen, text });
     this.go(undefined);
+  }
+
+  /**
+   * Removes a word or a column with its forms.
+   * @param {Place} heading
+   * @returns {void}
+   */
+  remove(heading) {
+    this.table.remove(heading);
+    this.go(undefined);
+  }
+
+  /**
+   * @param {Place & Content & {was?: string}} edit
+   * @returns {boolean} Whether it was made.
+   */
+  #put(edit) {
+    const isHeading = edit.word === HEADING || edit.column === HEADING;
+    if (this.#isCorner()) return true;
+    if (isHeading && edit.text === "" && this.table.filledUnder(edit).length > 0) {
+      const what = edit.word === HEADING ? "column" : "word";
+      warn(`This ${what} has forms. To remove it with them, press "Remove the ${what}" at the side.`);
+      return false;
+    }
+    this.table.change([edit]);
+    return true;
   }
 
   /** @returns {boolean} */
@@ -139,17 +166,17 @@ export class Editor {
    * Ends typing, and keeps the text. One that was not touched is kept only if it is confirmed, so
    * that looking at a guess does not accept it.
    * @param {boolean} confirmed
-   * @returns {void}
+   * @returns {boolean} Whether the cursor may move on.
    */
   finish(confirmed) {
     const typing = this.#typing;
     const text = this.#input.value.trim();
     this.#cancel();
-    if (!typing || (text === typing.began && !(confirmed && text !== "")) || this.#isCorner()) return;
+    if (!typing || (text === typing.began && !(confirmed && text !== ""))) return true;
     /** @type {Edit} */
     const edit = { ...typing.place, text, was: typing.was };
     if (text === typing.began) edit.kind = "attested";
-    this.table.change([edit]);
+    return this.#put(edit);
   }
 
   /** @returns {void} */
@@ -180,13 +207,12 @@ export class Editor {
       return true;
     }
     if (event.key === "Enter") {
-      this.finish(true);
-      this.go(this.grid.step(event.shiftKey ? -1 : 1, 0));
+      if (this.finish(true)) this.go(this.grid.step(event.shiftKey ? -1 : 1, 0));
       return true;
     }
     const leaves = event.key === "Tab" || (event.key in MOVES && !this.#typing?.keepsArrows);
-    if (leaves) this.finish(false);
-    return leaves && this.#move(event);
+    if (leaves && this.finish(false)) this.#move(event);
+    return leaves;
   }
 
   /**
@@ -234,7 +260,7 @@ export class Editor {
 
   /** @returns {void} */
   #askNext() {
-    const queue = this.table.view.to_ask.map(([word, column]) => ({ word, column }));
+    const queue = this.table.view.to_ask;
     const { word, column } = this.grid.chosen;
     this.go(queue[(queue.findIndex((place) => place.word === word && place.column === column) + 1) % queue.length]);
   }
@@ -250,7 +276,7 @@ export class Editor {
   }
 
   /**
-   * Pastes a block of cells from the chosen one on. An empty one leaves what is there.
+   * Pastes a block of cells from the chosen one on. An empty one leaves what is there, and so does a guess.
    * @param {ClipboardEvent} event
    * @returns {void}
    */
@@ -258,14 +284,18 @@ export class Editor {
     if (this.#typing) return;
     event.preventDefault();
     const { words, columns, chosen } = this.grid;
-    const lines = (event.clipboardData?.getData("text/plain") ?? "").split(/\r?\n/);
-    const contents = lines
-      .flatMap((line, i) => line.split("\t").map((text, j) => ({ word: words[words.indexOf(chosen.word) + i], column: columns[columns.indexOf(chosen.column) + j], text: text.trim() })))
+    const top = words.indexOf(chosen.word);
+    const left = columns.indexOf(chosen.column);
+    const contents = readBlock(event.clipboardData?.getData("text/plain") ?? "")
+      .flatMap((row, i) => row.map((text, j) => ({ word: words[top + i], column: columns[left + j], text: text.trim() })))
       .filter(({ word, column, text }) => text !== "" && !(word === HEADING && column === HEADING));
     if (contents.some(({ word, column }) => word === undefined || column === undefined)) {
       warn("Nothing was pasted, since the block goes beyond the table. Add its words and columns first.");
-    } else {
-      this.table.change(contents);
+      return;
     }
+    const attested = contents.filter(({ text }) => !isUnattested(text));
+    this.table.change(attested);
+    const skipped = contents.length - attested.length;
+    if (skipped > 0) warn(`The paste left out ${count(skipped, "cell")} with a ? in front, which marks a guess or a gap.`);
   }
 }

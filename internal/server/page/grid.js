@@ -27,7 +27,7 @@ export class Grid {
   #canvas = byId("canvas");
   #head = byId("head");
   #ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-  /** @type {Map<number, {row: HTMLElement, word: Word, look: string}>} The rows that are drawn, by word. */ #drawn = new Map();
+  /** @type {Map<number, {row: HTMLElement, word?: Word, look: string}>} The rows that are drawn, by word. */ #drawn = new Map();
   /** @type {Map<number, number>} By column. They only grow, so that cells stay under the pointer. */ #widths = new Map();
   /** @type {number[]} Where each of the columns below begins, and then where the last one ends. */ #edges = [];
   /** @type {Set<string>} */ #suspects = new Set();
@@ -35,7 +35,7 @@ export class Grid {
 
   /** @type {number[]} The words that are shown, after the heading. */ words = [];
   /** @type {number[]} */ columns = [];
-  /** @type {Place} */ chosen = { word: 0, column: 0 };
+  /** @type {Place} */ chosen = { word: NaN, column: NaN };
   /** @type {() => void} */ onChoice = () => {};
 
   /** @param {Table} table */
@@ -51,18 +51,20 @@ export class Grid {
    */
   refresh() {
     const { words, columns, view } = this.table;
-    this.words = [HEADING, ...words.filter((word) => !word.removed).map((word) => word.number)];
-    this.columns = [HEADING, ...[...columns.keys()].filter((column) => columns[column] !== "")];
-    this.#suspects = new Set(view.suspects.map(({ word, column }) => `${word} ${column}`));
+    const row = this.words.indexOf(this.chosen.word);
+    const at = this.columns.indexOf(this.chosen.column);
+    this.words = [HEADING, ...[...words.values()].filter((word) => !word.removed).map((word) => word.id)];
+    this.columns = [HEADING, ...[...columns.keys()].filter((column) => columns.get(column) !== "")];
+    this.#suspects = new Set([...view.typos, ...view.conflicts].map(({ word, column }) => `${word} ${column}`));
     this.#measure();
     this.#canvas.style.width = `${this.#edges.at(-1)}px`;
     this.#canvas.style.height = `${ROW * this.words.length}px`;
     this.#port.ariaRowCount = String(this.words.length);
     this.#port.ariaColCount = String(this.columns.length);
 
-    /** @type {(shown: number[], wanted: number) => number} */
-    const nearest = (shown, wanted) => shown.find((number) => number >= wanted) ?? shown[shown.length - 1];
-    this.chosen = { word: nearest(this.words, this.chosen.word), column: nearest(this.columns, this.chosen.column) };
+    /** @type {(shown: number[], id: number, was: number) => number} */
+    const nearest = (shown, id, was) => (shown.includes(id) ? id : shown[Math.min(Math.max(was, 1), shown.length - 1)]);
+    this.chosen = { word: nearest(this.words, this.chosen.word, row), column: nearest(this.columns, this.chosen.column, at) };
     this.#schedule();
   }
 
@@ -77,7 +79,7 @@ export class Grid {
     for (const column of this.columns) {
       const texts = sample.map((word) => (column === HEADING ? `${this.table.name(word)} ${this.#gloss(word)}` : (this.table.cell({ word, column })?.text ?? "")));
       const longest = texts.reduce((a, b) => (b.length > a.length ? b : a), "");
-      const heading = 0.88 * this.#ruler.measureText(this.table.columns[column] ?? "").width + 20;
+      const heading = 0.88 * this.#ruler.measureText(this.table.columns.get(column) ?? "").width + 20;
       const needed = clamp(Math.max(this.#ruler.measureText(longest).width + 56, heading), 120, column === HEADING ? 240 : 300);
       const width = Math.max(this.#widths.get(column) ?? 0, Math.ceil(needed / 8) * 8);
       this.#widths.set(column, width);
@@ -90,7 +92,8 @@ export class Grid {
    * @returns {string}
    */
   #gloss(word) {
-    return this.table.words[word].details?.[this.table.view.details[0]] ?? "";
+    const gloss = this.table.view.details.find(({ role }) => role === "gloss");
+    return gloss ? this.table.content({ word, column: HEADING, detail: gloss.name }).text : "";
   }
 
   /**
@@ -174,11 +177,12 @@ export class Grid {
       this.#drawn.delete(number);
     }
     shown.forEach((number, i) => {
-      const word = this.table.words[number];
+      const word = this.table.words.get(number);
       const suspect = inSight.filter((at) => this.#suspects.has(`${number} ${this.columns[at]}`));
-      const look = `${first + i} ${layout} ${suspect} ${number === this.chosen.word && this.chosen.column}`;
+      const kinds = inSight.map((at) => this.table.cell({ word: number, column: this.columns[at] })?.kind);
+      const look = `${first + i} ${layout} ${suspect} ${kinds} ${number === this.chosen.word && this.chosen.column}`;
       const old = this.#drawn.get(number);
-      if (old?.word === word && old.look === look) return;
+      if (old && old.word === word && old.look === look) return;
       const row = old?.row ?? this.#canvas.appendChild(element("div", "row"));
       row.role = "row";
       row.ariaRowIndex = String(first + i + 1);
@@ -213,7 +217,7 @@ export class Grid {
   #heading(word, column) {
     const drawn = element("div", column === HEADING ? "cell lemma" : "cell");
     if (word === HEADING) {
-      drawn.title = this.table.columns[column] ?? "word";
+      drawn.title = this.table.columns.get(column) ?? "word";
       drawn.role = "columnheader";
       drawn.append(own(drawn.title));
       drawn.classList.toggle("in-line", column === this.chosen.column);
@@ -222,7 +226,7 @@ export class Grid {
     drawn.role = "rowheader";
     drawn.append(own(this.table.name(word)), own(this.#gloss(word)));
     drawn.classList.toggle("in-line", word === this.chosen.word);
-    drawn.classList.toggle("unsaved", Boolean(this.table.words[word].unsaved));
+    drawn.classList.toggle("unsaved", Boolean(this.table.words.get(word)?.unsaved));
     return drawn;
   }
 

@@ -19,7 +19,7 @@ export function setUpSearch(editor) {
   box.addEventListener("focus", () => void search(editor).catch(warn));
   box.addEventListener("keydown", (event) => {
     if (event.isComposing) return;
-    if (event.key === "Enter") list.querySelector("button")?.click();
+    if (event.key === "Enter") void search(editor).then(() => list.querySelector("button")?.click(), warn); // The list may be of earlier letters.
     if (event.key === "Escape") editor.go(undefined);
   });
   list.addEventListener("mousedown", (event) => event.preventDefault());
@@ -46,8 +46,8 @@ async function search(editor) {
   if (items.length === 0) items.push(element("li", "none", "No word has the form ", own(wanted), "."));
   /** @type {(text: string) => string} */
   const plain = (text) => text.normalize().toLowerCase();
-  const words = editor.table.words.filter(({ lemma }) => plain(lemma).startsWith(plain(wanted))).slice(0, MOST_LEMMAS);
-  items.push(...words.map(({ number, lemma }) => item(() => editor.go({ word: number, column: HEADING }), own(lemma), small("word"))));
+  const words = [...editor.table.words.values()].filter(({ lemma, removed }) => !removed && plain(lemma).startsWith(plain(wanted))).slice(0, MOST_LEMMAS);
+  items.push(...words.map(({ id, lemma }) => item(() => editor.go({ word: id, column: HEADING }), own(lemma), small("word"))));
   list.replaceChildren(...items);
   list.hidden = wanted === "" || document.activeElement !== box;
 }

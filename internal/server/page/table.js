@@ -1,46 +1,43 @@
 // The table as the page shows it: what the server has, with the edits that it has not yet confirmed on top.
 
-import { Refusal, post } from "./api.js";
-import { pause, unwarn, warn } from "./dom.js";
+/** @typedef {import("./queue.js").Queue} Queue */
+/** @typedef {(Place & Content & {was?: string})[]} Contents */
 
 /** Stands for the row of the columns' tags, and for the column of the lemmas. */
 export const HEADING = -1;
 
-/**
- * Edits that are made together.
- * @typedef {object} Batch
- * @property {Edit[]} edits
- * @property {number} [version] The server's once it has saved them.
- * @property {() => void} refused Takes them out of the history.
- */
+/** IDs that a page makes up are far apart, so that two pages do not give one to different things. */
+const ID_RANGE = 2 ** 40;
 
-/** @typedef {(Place & Content)[]} Contents */
+/**
+ * Tells the empty lemma of a word that has no citation form from that of a word that is removed.
+ * @param {Place & Content} edit
+ * @returns {boolean}
+ */
+const removesWord = ({ word, column, detail, text, kind }) => word !== HEADING && column === HEADING && !detail && text === "" && kind !== "gap";
 
 export class Table {
-  /** @type {Word[]} */ #saved = [];
-  /** @type {Batch[]} */ #pending = [];
+  /** @type {Map<number, Word>} */ #saved = new Map();
+  /** @type {Map<string, Set<number>>} */ #paradigms = new Map();
+  /** @type {Set<number>} */ #savedColumns = new Set();
   /** @type {Contents[]} */ #undoable = [];
   /** @type {Contents[]} */ #redoable = [];
-  #sending = false;
+  #session = "";
 
-  /** @type {Word[]} By number. */ words = [];
-  /** @type {string[]} */ columns = [];
-  /** Why the oldest edit cannot be saved, if it cannot. */ failure = "";
+  /** @type {Map<number, Word>} By ID, in their order. */ words = new Map();
+  /** @type {Map<number, string>} Their tags by ID, in their order. Those of a removed one are empty. */ columns = new Map();
   /** @type {() => void} */ onChange = () => {};
 
   /**
-   * @param {string} folder
+   * @param {Queue} queue
+   * @param {string} session
    * @param {View} view
    */
-  constructor(folder, view) {
-    this.folder = folder;
+  constructor(queue, session, view) {
+    this.queue = queue;
     this.view = view;
-    this.update(view, true);
-  }
-
-  /** @returns {number} */
-  get unsaved() {
-    return this.#pending.filter((batch) => batch.version === undefined).length;
+    queue.onChange = () => this.#refresh();
+    this.update(session, view);
   }
 
   /** @returns {boolean} */
@@ -49,58 +46,69 @@ export class Table {
   }
 
   /**
-   * Takes the server's news.
+   * Takes the server's news. The first of a session has all the words.
+   * @param {string} session
    * @param {View} view
-   * @param {boolean} restarted Its versions count from the start again.
    * @returns {void}
    */
-  update(view, restarted) {
-    if (restarted) this.#pending = this.#pending.filter((batch) => batch.version === undefined);
+  update(session, view) {
+    if (session !== this.#session) this.#saved.clear();
+    this.#session = session;
     this.view = view;
-    for (const word of view.words) this.#saved[word.number] = word;
+    for (const word of view.words) this.#saved.set(word.id, word);
+    this.#paradigms = new Map(Object.entries(view.paradigms).map(([name, columns]) => [name, new Set(columns)]));
+    this.#savedColumns = new Set(view.columns.filter(({ tags }) => tags !== "").map(({ id }) => id));
+    this.queue.seen(session, view.version);
     this.#refresh();
   }
 
   /** @returns {void} */
   #refresh() {
-    this.#pending = this.#pending.filter((batch) => batch.version === undefined || batch.version > this.view.version);
-    this.words = [...this.#saved];
-    this.columns = [...this.view.columns];
-    for (const batch of this.#pending) {
-      for (const edit of batch.edits) this.#overlay(edit, batch.version === undefined);
+    this.words = new Map(this.#saved);
+    this.columns = new Map(this.view.columns.map(({ id, tags }) => [id, tags]));
+    for (const { edits, receipt } of this.queue.batches) {
+      const refused = new Set(receipt?.refused.map(({ index }) => index));
+      edits.forEach(({ edit }, index) => refused.has(index) || this.#overlay(edit, !receipt));
     }
     this.onChange();
   }
 
   /**
+   * A removal shows only once it is saved. One that is refused would have moved the cursor to another word.
    * @param {Edit} edit
    * @param {boolean} unsaved
    * @returns {void}
    */
-  #overlay({ word: number, column, detail, text, kind, variants }, unsaved) {
-    if (number === HEADING) {
-      this.columns[column] = text;
+  #overlay(edit, unsaved) {
+    const { word: id, column, detail, text, kind, variants } = edit;
+    if (id === HEADING) {
+      if (column !== HEADING && (text !== "" || !unsaved)) this.columns.set(column, text);
       return;
     }
-    const word = this.words[number] ?? { number, lemma: "", cells: [] };
+    const word = this.words.get(id) ?? { id, lemma: "", cells: [] };
     if (detail) {
-      this.words[number] = { ...word, unsaved, details: { ...word.details, [detail]: text } };
+      this.words.set(id, { ...word, unsaved, details: { ...word.details, [detail]: text } });
+    } else if (removesWord(edit)) {
+      this.words.set(id, { ...word, unsaved, leaving: true, removed: !unsaved });
     } else if (column === HEADING) {
-      this.words[number] = { ...word, unsaved, lemma: text, removed: text === "" };
+      this.words.set(id, { ...word, unsaved, lemma: text, leaving: false, removed: false });
     } else {
       const cell = { column, text, variants, unsaved, kind: kind ?? (text === "" ? "gap" : "attested") };
-      this.words[number] = { ...word, cells: [...word.cells.filter((other) => other.column !== column), cell] };
+      this.words.set(id, { ...word, cells: [...word.cells.filter((other) => other.column !== column), cell] });
     }
   }
 
   /**
-   * Returns nothing where the column does not apply to the word.
+   * Returns nothing where the column is not in the word's paradigm.
    * @param {Place} place
    * @returns {Cell | undefined}
    */
-  cell({ word, column }) {
-    const cells = this.words[word]?.cells ?? [];
-    return cells[column]?.column === column ? cells[column] : cells.find((cell) => cell.column === column);
+  cell({ word: id, column }) {
+    const word = this.words.get(id);
+    if (!word || column === HEADING) return undefined;
+    const found = word.cells[column]?.column === column ? word.cells[column] : word.cells.find((cell) => cell.column === column);
+    const applies = word.paradigm === undefined || !this.#savedColumns.has(column) || this.#paradigms.get(word.paradigm)?.has(column);
+    return found ?? (applies ? { column, kind: "gap" } : undefined);
   }
 
   /**
@@ -109,24 +117,80 @@ export class Table {
    * @returns {Content}
    */
   content(place) {
-    if (place.word === HEADING) return { text: this.columns[place.column] ?? "" };
-    const word = this.words[place.word];
-    if (place.detail) return { text: word?.details?.[place.detail] ?? "" };
-    if (place.column === HEADING) return { text: word?.lemma ?? "" };
+    if (place.word === HEADING) return { text: this.columns.get(place.column) ?? "" };
+    const word = this.words.get(place.word);
+    if (!word) return { text: "" };
+    if (place.detail) return { text: Object.hasOwn(word.details ?? {}, place.detail) ? (word.details?.[place.detail] ?? "") : "" };
+    if (place.column === HEADING && (word.removed || word.leaving)) return { text: "" };
+    if (place.column === HEADING) return word.lemma === "" ? { text: "", kind: "gap" } : { text: word.lemma };
     const cell = this.cell(place);
-    if (!cell || cell.kind === "guessed") return { text: "" };
-    const isRead = this.#saved[place.word]?.cells.includes(cell); // Only the server knows the kind of what was typed.
-    return isRead ? { text: cell.text ?? "", kind: cell.kind, variants: cell.variants } : { text: cell.text ?? "" };
+    if (!cell?.text || cell.kind === "guessed") return { text: "" };
+    const isRead = this.#saved.get(place.word)?.cells.includes(cell); // Only the server knows the kind of what was typed.
+    return isRead ? { text: cell.text, kind: cell.kind, variants: cell.variants } : { text: cell.text };
   }
 
   /**
    * The lemma or, for a word that has none, its first attested form.
-   * @param {number} number
+   * @param {number} id
    * @returns {string}
    */
-  name(number) {
-    const word = this.words[number];
+  name(id) {
+    const word = this.words.get(id);
     return word?.lemma || (word?.cells.find((cell) => cell.kind === "attested")?.text ?? "");
+  }
+
+  /**
+   * @param {Place} place
+   * @returns {string}
+   */
+  heading({ column, detail }) {
+    return detail || (this.columns.get(column) ?? (column === HEADING ? "lemma" : "a new column"));
+  }
+
+  /** @returns {number} */
+  newWordID() {
+    return Math.floor(ID_RANGE * (1 + Math.random()));
+  }
+
+  /**
+   * Follows from the tags, so that two pages that add the same column add it once.
+   * @param {string} tags
+   * @returns {number}
+   */
+  newColumnID(tags) {
+    let id = 0;
+    for (const letter of tags) id = (4099 * id + (letter.codePointAt(0) ?? 0)) % (ID_RANGE - 87);
+    id += ID_RANGE;
+    while (this.columns.get(id) && this.columns.get(id) !== tags) id++;
+    return id;
+  }
+
+  /**
+   * Returns the places that hold something in the word or the column that a heading stands for.
+   * @param {Place} heading
+   * @returns {Place[]}
+   */
+  filledUnder({ word, column }) {
+    const places = word === HEADING ? [...this.words.keys()].map((word) => ({ word, column })) : [...this.columns.keys()].map((column) => ({ word, column }));
+    return places.filter((place) => this.content(place).text !== "");
+  }
+
+  /**
+   * Removes a word or a column with all its forms, in one step.
+   * @param {Place} heading
+   * @returns {void}
+   */
+  remove(heading) {
+    this.change([...this.filledUnder(heading), heading].map(({ word, column }) => ({ word, column, text: "" })));
+  }
+
+  /**
+   * @param {Place & Content} content
+   * @returns {boolean}
+   */
+  #holds(content) {
+    const present = this.content(content);
+    return content.text === present.text && removesWord(content) === removesWord({ ...content, kind: undefined, ...present });
   }
 
   /**
@@ -135,75 +199,59 @@ export class Table {
    * @returns {void}
    */
   change(contents) {
-    const news = contents.filter((content) => content.text !== this.content(content).text);
+    const news = contents.filter((content) => !this.#holds(content));
     if (news.length === 0) return;
     this.#redoable = [];
     this.#make(news, this.#undoable);
   }
 
+  /**
+   * Settles a conflict with a file by keeping what the project has.
+   * @param {Place} place
+   * @returns {void}
+   */
+  keep({ word, column, detail }) {
+    this.#make([{ word, column, detail, ...this.content({ word, column, detail }) }], []);
+  }
+
   /** @returns {Place | undefined} Where it changed something. */
   undo() {
-    return this.#make(this.#undoable.pop() ?? [], this.#redoable);
+    return this.#step(this.#undoable, this.#redoable);
   }
 
   /** @returns {Place | undefined} */
   redo() {
-    return this.#make(this.#redoable.pop() ?? [], this.#undoable);
+    return this.#step(this.#redoable, this.#undoable);
   }
 
   /**
-   * Queues edits, and adds their opposite to a history. An opposite remembers what it expects to
-   * replace, so that it cannot undo what was done in another tab since.
-   * @param {(Place & Content & {was?: string})[]} contents
-   * @param {Contents[]} history
+   * Makes a history's last step. It passes over what was refused, or has been changed elsewhere since.
+   * @param {Contents[]} from
+   * @param {Contents[]} to
    * @returns {Place | undefined}
    */
+  #step(from, to) {
+    for (let step; (step = from.pop()); ) {
+      const contents = step.filter((content) => this.content(content).text === content.was && !this.#holds(content));
+      if (contents.length === 0) continue;
+      this.#make(contents, to);
+      return contents[0];
+    }
+    this.onChange();
+    return undefined;
+  }
+
+  /**
+   * Queues edits, and adds their opposite to a history.
+   * @param {Contents} contents
+   * @param {Contents[]} history
+   * @returns {void}
+   */
   #make(contents, history) {
-    if (contents.length === 0) return undefined;
     const edits = contents.map((content) => ({ was: this.content(content).text, ...content }));
     const opposite = edits.map(({ word, column, detail, text }) => ({ word, column, detail, was: text, ...this.content({ word, column, detail }) }));
     history.push(opposite.reverse());
-    const refused = () => void (history.includes(opposite) && history.splice(history.indexOf(opposite), 1));
-    this.#pending.push({ edits, refused });
-    this.#refresh();
-    void this.#send();
-    return edits[0];
-  }
-
-  /**
-   * Sends the batches in their order, and keeps trying one that the server cannot save.
-   * @returns {Promise<void>}
-   */
-  async #send() {
-    if (this.#sending) return;
-    this.#sending = true;
-    for (let batch; (batch = this.#pending.find(({ version }) => version === undefined)); ) {
-      const failure = await this.#save(batch);
-      if (failure) warn(failure);
-      else unwarn(this.failure);
-      this.failure = failure;
-      this.#refresh();
-      if (failure) await pause(1000);
-    }
-    this.#sending = false;
-  }
-
-  /**
-   * @param {Batch} batch
-   * @returns {Promise<string>} Why it must be sent again, if it must.
-   */
-  async #save(batch) {
-    try {
-      /** @type {{version: number}} */
-      const { version } = await post("workbench/edits", { folder: this.folder, edits: batch.edits });
-      batch.version = version;
-    } catch (error) {
-      const cause = /** @type {Error} */ (error).message;
-      if (!(error instanceof Refusal) || error.status >= 500) return `Your last edits are not saved yet. Keep this page open: it keeps trying. ${cause}`;
-      this.#pending = this.#pending.filter((other) => other !== batch);
-      batch.refused();
-      warn(`Not saved: ${cause}`);
-    }
-    return "";
+    this.queue.add(this.view.name, edits.map((edit) => ({ edit, name: this.name(edit.word), heading: this.heading(edit) })));
+    void this.queue.send();
   }
 }

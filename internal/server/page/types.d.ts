@@ -1,4 +1,4 @@
-// What the server sends and takes. workbench_view.go and workbench.go document the fields.
+// What the server sends and takes. view.go, workbench.go and tables.go document the fields.
 
 type Kind = "attested" | "guessed" | "gap" | "absent" | "unread";
 
@@ -12,29 +12,35 @@ interface Cell {
 }
 
 interface Word {
-  number: number;
+  id: number;
   lemma: string;
   details?: Record<string, string>;
   cells: Cell[];
+  /** A word that the server does not have yet has none. */
+  paradigm?: string;
   removed?: boolean;
+  /** Its removal is on its way. */
+  leaving?: boolean;
   unsaved?: boolean;
 }
 
 interface View {
   version: number;
+  project: string;
   name: string;
-  columns: string[];
-  details: string[];
+  columns: { id: number; tags: string }[];
+  details: { name: string; role: "gloss" | "pos" | "property" | "id" | "note" }[];
+  paradigms: Record<string, number[]>;
   words: Word[];
-  suspects: { word: number; column: number; expected: string }[];
+  typos: (Place & { expected: string })[];
+  conflicts: (Edit & { file: string })[];
   attested: number;
   guessed: number;
   gaps: number;
   accuracy: number;
-  column_accuracy: number[];
-  to_ask: [number, number][];
+  column_accuracy: Record<string, number>;
+  to_ask: Place[];
   has_model: boolean;
-  untrained: boolean;
   training: boolean;
   progress: number;
   stale: number;
@@ -46,9 +52,25 @@ interface ServerState {
   folder?: string;
   view?: View;
   given?: string;
-  recent?: string[];
+  recent?: Recent[];
   model?: string[];
   languages?: string[];
+}
+
+interface Recent {
+  folder: string;
+  project: string;
+  name: string;
+  changed: string;
+  words: number;
+  edits: number;
+}
+
+interface Preview extends Record<"notes" | "added" | "changed" | "removed" | "headings" | "conflicts", string[] | null> {
+  view: View;
+  words: number;
+  options: Record<string, string | string[] | boolean | undefined>;
+  into?: string;
 }
 
 /** What a cell is to hold. Without a kind, the server reads the text as it would in a file. */
@@ -67,6 +89,35 @@ interface Place {
 interface Edit extends Place, Content {
   was: string;
 }
+
+/** An edit, with the names that its word and its column had when it was made. */
+interface Labelled {
+  edit: Edit;
+  name: string;
+  heading: string;
+}
+
+interface Refused extends Labelled {
+  reason: string;
+}
+
+/** Edits that are sent together. */
+interface Batch {
+  id: string;
+  project: string;
+  title: string;
+  edits: Labelled[];
+  receipt?: Receipt;
+}
+
+/** The server has saved a batch, but for the edits that it refused. */
+interface Receipt {
+  session: string;
+  version: number;
+  refused: { index: number; reason: string }[];
+}
+
+type Store = Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">;
 
 interface Candidate {
   form: string;
