@@ -5,7 +5,7 @@
 
 DATA holds the public data. A set is one of:
 
-    sheets/ukr          a table, beside its truth
+    sheets/ukr          a table, beside its truth; so is field/turkish.N.half
     task2/latin         CoNLL-SIGMORPHON 2017 task 2: ten whole paradigms, and the dev set's partial ones
     pcfp/la             two forms of each word, and no lemma
     unimorph/sqi:V:7    60 paradigms of a part of speech with up to 20 columns, a fifth attested, drawn with a seed
@@ -63,7 +63,7 @@ def draw(path: Path, pos: str, seed: int) -> tuple[Table, Table]:
 def load(data: Path, name: str) -> tuple[Table, Table]:
     """Return a table with gaps, and the same one whole."""
     kind, _, which = name.partition("/")
-    if kind == "sheets":
+    if kind in ("sheets", "field"):
         return read(data / f"{name}.tsv"), read(data / f"{name}.truth.tsv")
     if kind == "pcfp":
         return read(data / f"{name}.um.N.2.txt"), read(data / f"{name}.um.N.txt")

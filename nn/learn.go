@@ -48,6 +48,14 @@ func (o *Optimizer) UseGraphs(s *torch.Scope) {
 	o.latest = o.newGradient(s)
 }
 
+// GraphFailure returns why some passes run without a CUDA graph, if a recording has failed.
+func (o *Optimizer) GraphFailure() error {
+	if o.graphs == nil {
+		return nil
+	}
+	return o.graphs.Failure
+}
+
 // use is one product of a layer that recurs.
 type use struct {
 	layer         linear

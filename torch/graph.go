@@ -1,6 +1,7 @@
 package torch
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -12,6 +13,8 @@ type Graphs struct {
 	byShape map[string]*graph
 	id      int // of the shim's set of graphs, which share their scratch memory; 0 before the first
 	store   Store
+	// Failure is why a recording failed, if one has. No more are made then, and the others stay in use.
+	Failure error
 }
 
 type graph struct {
@@ -57,7 +60,7 @@ func (g *Graphs) Run(s *Scope, inputs []*Tensor, f func(s *Scope, inputs []*Tens
 		}
 		return known.replay(s)
 	}
-	if len(g.byShape) == most {
+	if len(g.byShape) == most || g.Failure != nil {
 		return f(s, inputs)
 	}
 	made, uploads := &graph{}, &constants{store: &g.store}
@@ -75,6 +78,9 @@ func (g *Graphs) Run(s *Scope, inputs []*Tensor, f func(s *Scope, inputs []*Tens
 	if s.Device != CPU {
 		made.replay = g.record(s, made.replay)
 	}
+	if g.Failure != nil {
+		return result
+	}
 	if g.byShape == nil {
 		g.byShape = map[string]*graph{}
 	}
@@ -90,18 +96,47 @@ func (g *Graphs) record(s *Scope, f func(*Scope) *Tensor) func(*Scope) *Tensor {
 	index := len(g.byShape)
 	recording.Lock()
 	defer recording.Unlock()
-	s.ops(0, "flexion::graph_begin", g.id, s.Device.gpu())
-	defer func() {
-		if cause := recover(); cause != nil {
-			defer panic(cause) // Ending a spoilt recording fails too, and says less.
-		}
-		s.ops(0, "flexion::graph_end", g.id)
-	}()
-	output := g.store.Keep(f(s))
+	var output *Tensor
+	g.Failure = capture(
+		func() { s.ops(0, "flexion::graph_begin", g.id, s.Device.gpu()) },
+		func() { output = g.store.Keep(f(s)) },
+		func() { s.ops(0, "flexion::graph_end", g.id) },
+	)
 	return func(s *Scope) *Tensor {
 		s.ops(0, "flexion::graph_replay", g.id, index)
 		return s.op("clone", output) // The next graph may write over it.
 	}
+}
+
+// capture returns the failure of a recording that could still be ended, such as a lack of memory. None of its
+// kernels has run, so work can go on without it. If it cannot be begun or ended, libtorch's allocator and
+// generator are left in a state that is not safe to use, and it panics.
+func capture(begin, work, end func()) error {
+	var failure error
+	fatal := attempt(begin)
+	if fatal == nil {
+		failure = attempt(work)
+		fatal = attempt(end)
+	}
+	if fatal != nil {
+		panic(Error(fmt.Sprintf("%v; recording a CUDA graph failed, so try again with them turned off", cmp.Or(failure, fatal))))
+	}
+	return failure
+}
+
+// attempt returns the error with which libtorch stops f, if it does.
+func attempt(f func()) (err error) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case Error:
+			err = failure
+		default:
+			panic(failure)
+		}
+	}()
+	f()
+	return nil
 }
 
 // Free frees the graphs, if there are any.

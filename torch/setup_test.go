@@ -191,3 +191,19 @@ func TestOtherSystemsGetTheirOwnBuilds(t *testing.T) {
 		}
 	}
 }
+
+func TestSetupRefusesALibtorchThatLacksTheV100(t *testing.T) {
+	for targets, succeeds := range map[string]bool{"code=sm_75;code=sm_90": false, "code=sm_70;code=sm_90": true} {
+		m, given := newMachine(t), t.TempDir()
+		m.tool("nvidia-smi", "echo 7.0")
+		for _, name := range []string{"include/ATen/ATen.h", "lib/libc10.so", "lib/libtorch_cpu.so", "lib/libtorch_cuda.so"} {
+			testenv.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(given, name)), 0o777))
+			testenv.Must(t, os.WriteFile(filepath.Join(given, name), []byte(targets), 0o666))
+		}
+		if succeeds {
+			m.expect(m.command("", "--libtorch", given), true, "Building", whole...)
+		} else {
+			m.expect(m.command("", "--libtorch", given), false, "use a cu126 build")
+		}
+	}
+}

@@ -45,6 +45,8 @@ type Result struct {
 	Device    string              `json:"device"`
 	Precision string              `json:"precision"`
 	Threads   int                 `json:"threads"`
+	// CUDAGraphs says that the passes ran as those to the end. Config says only whether they were wanted.
+	CUDAGraphs bool `json:"cuda_graphs_ran,omitempty"`
 }
 
 // Scored holds the scores of a run, or of one of its languages.

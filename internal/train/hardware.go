@@ -38,6 +38,9 @@ func chooseHardware(cfg config.Config) (hardware, error) {
 	if err != nil {
 		return h, err
 	}
+	if h.device == torch.CPU && cfg.Precision == "auto" && cfg.Design == config.Compact {
+		h.dtype = torch.Float32 // Its products are small, and its recurrence works in fp32.
+	}
 	if h.device == torch.CPU { // A GPU has one stream of work, and of random numbers.
 		h.threads = cmp.Or(cfg.Threads, min(runtime.GOMAXPROCS(0), maxLanes*cfg.Ensemble))
 	} else if cfg.CUDAGraphs {
@@ -54,4 +57,14 @@ func (h hardware) hardwareNotes() []fault.Note {
 	}
 	return []fault.Note{fault.Running.At(fault.Place{},
 		"training without CUDA graphs, which is slower; they need CUDA's headers: set CUDA_HOME, and run flexion setup again")}
+}
+
+// checkGraphs gives up CUDA graphs for the later stages, and says so, once a recording has failed.
+func (t *trainer) checkGraphs() {
+	for _, optimizer := range t.optimizers {
+		if failure := optimizer.GraphFailure(); failure != nil && t.graphs {
+			t.graphs = false
+			t.tell(fault.Running.At(fault.Place{}, "carrying on without CUDA graphs, which is slower: %v", failure))
+		}
+	}
 }

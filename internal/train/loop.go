@@ -126,6 +126,7 @@ func (t *trainer) fit(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
+		t.checkGraphs()
 		if time.Since(lastSaved) > cmp.Or(t.CheckpointEvery, time.Minute) {
 			if err := t.save(); err != nil {
 				return err

@@ -43,6 +43,7 @@ func (r *run) newResult() *record.Result {
 
 func (r *run) recordTraining() {
 	state := r.trainer.state
+	r.result.CUDAGraphs = r.graphs
 	var seconds []float64
 	r.result.TrainSeconds = 0
 	for _, epoch := range state.History {

@@ -28,7 +28,7 @@ const (
 // The names of columns that say what words mean, and which part of speech they are.
 const (
 	glossNames = "glosses meaning meanings translation definition sense english anglais englisch inglés inglês engels " +
-		"glosa glose glossa significado significato signification sens traducción traduction tradução traduzione vertaling betekenis " +
+		"glosa glose glossa significado significato signification sens traducción traduction tradução traduzione vertaling betekenis " + //nolint:misspell // Italian
 		"bedeutung übersetzung перевод значение глосса переклад значення tłumaczenie znaczenie anlam anlamı arti makna maana merkitys jelentés"
 	partOfSpeechNames = "pos part-of-speech word-class wortart categoría-gramatical catégorie-grammaticale часть-речи"
 )

@@ -3,6 +3,7 @@
 
 #include <ATen/cuda/CUDAGraph.h>
 #include <c10/core/StreamGuard.h>
+#include <c10/cuda/CUDACachingAllocator.h>
 #include <torch/library.h>
 
 #include <deque>
@@ -32,6 +33,8 @@ inline Set &set(int64_t id) {
 inline void begin(int64_t id, int64_t gpu) {
   Set &s = set(id);
   c10::cuda::getCurrentCUDAStream(gpu).unwrap().synchronize();
+  // A graph's pool cannot use the blocks that earlier runs left cached, and none can be freed during a recording.
+  c10::cuda::CUDACachingAllocator::emptyCache();
   if (!s.side) s.side = c10::cuda::getStreamFromPool(false, static_cast<c10::DeviceIndex>(gpu)).unwrap();
   auto guard = std::make_unique<c10::StreamGuard>(*s.side);
   s.graphs.emplace_back().capture_begin(s.pool, cudaStreamCaptureModeThreadLocal);

@@ -17,7 +17,8 @@ Usage: $command [--cpu | --cuda] [--libtorch DIR]
 Installs libtorch $version in $prefix, and builds Flexion's shim against it.
 
   --cpu, --cuda    the build of libtorch; by default the one installed, else CUDA if there is a card
-  --libtorch DIR   use an unpacked libtorch, a PyTorch install or an environment that holds one
+  --libtorch DIR   use an unpacked libtorch, a PyTorch install or an environment that holds one;
+                   for a V100, a cu126 build
   --prefix DIR     install there instead (then set FLEXION_RUNTIME=DIR)
 
 Without --libtorch, it comes from conda-forge if micromamba, mamba or conda is on PATH, else from
@@ -87,6 +88,27 @@ from_archive() {
     [[ $(sha256 <"$work/libtorch.zip") == "$(tr A-F a-f <<<"$FLEXION_LIBTORCH_SHA256") "* ]] || fail "$url does not have the SHA-256 given"
   fi
   unzip -q "$work/libtorch.zip" -d "$work/download" || fail "$url is not a whole zip archive; nothing was changed"
+  [[ $system != Darwin* ]] || use_own_openmp "$work/download/libtorch/lib"
+}
+
+# PyTorch's macOS archive may name libomp by its path on the machine that built it, such as /opt/llvm-openmp.
+use_own_openmp() {
+  local file named
+  for file in "$1"/*.dylib; do
+    named=$(otool -L "$file" | awk '$1 ~ /^\/.*\/libomp\.dylib$/ { print $1; exit }')
+    [[ -n $named && ! -e $named && $file != */libomp.dylib ]] || continue
+    [[ -e $1/libomp.dylib ]] || fail "the archive needs $named; install micromamba, and run this again"
+    install_name_tool -change "$named" @loader_path/libomp.dylib "$file"
+    codesign --force --sign - "$file" # Apple silicon loads no library whose signature is broken.
+  done
+}
+
+# Fails if this machine has a V100, and the libtorch at $1 lists its targets without that one.
+check_volta() {
+  local targets
+  [[ $(kind_of "$1") == cuda && $(capability) == 70 ]] || return 0
+  targets=$(grep -aohE 'code=sm_[0-9]+' "$1"/lib/libtorch_{cpu,cuda}.so || true)
+  [[ -z $targets || $targets == *sm_70* ]] || fail "$given has no code for this V100 (sm_70); use a cu126 build of PyTorch"
 }
 
 # Sets $torch to the libtorch to build against. A new one waits in $work until the shim is built.
@@ -95,6 +117,7 @@ choose_libtorch() {
   if [[ -n $given ]]; then
     torch=$(locate "$given") || fail "$given holds no libtorch (no lib/libtorch_cpu.$library with include/ATen/ATen.h)"
     [[ $kind != cuda || $(kind_of "$torch") == cuda ]] || fail "$given is a CPU build of libtorch, but --cuda was asked for"
+    check_volta "$torch"
     ln -s "$torch" "$work/libtorch"
     return
   fi
