@@ -20,6 +20,9 @@ type FillOptions struct {
 	Threads    int  // on the CPU; 0 for the cores available
 	LemmasOnly bool // Guess from a word's lemma alone, and not from its other forms.
 
+	// Texts are files of running text, of words and their counts, or of interlinear text. They help to choose
+	// among guesses, and the model learns from those that they bear out. A project keeps them.
+	Texts []string
 	// Save is a folder that keeps the project: the model, the words and the guesses. If it has one already,
 	// the table is merged into it, training starts from its model and is short, and guesses that change are marked.
 	Save string
@@ -61,9 +64,11 @@ type Guess struct {
 	RunnersUp  []Candidate // best first
 	// From is the lemma or the attested form that speaks most for it, and FromTags that form's tags.
 	From, FromTags string
-	// LikeForm is the form that a word which goes the same way has in this column, if there is
-	// such a word, and LikeLemma its lemma.
-	LikeLemma, LikeForm string
+	// LikeLemma is a word that takes the same step, if there is one. That goes from LikeFrom to LikeForm.
+	LikeLemma, LikeFrom, LikeForm string
+	// Seen is how often the texts have the form, and Context a line of theirs that has it.
+	Seen    int
+	Context string
 	// Was is the guess of the run before, if FillOptions.Save holds one and it was another.
 	Was string
 }
@@ -130,7 +135,8 @@ func publicGuess(place Place, g guess.Guess) Guess {
 	best := g.Candidates[0]
 	converted := Guess{
 		Place: place, Form: best.Form, Confidence: best.Probability,
-		From: g.From, FromTags: g.FromTags, LikeLemma: g.LikeLemma, LikeForm: g.LikeForm,
+		From: g.From, FromTags: g.FromTags, LikeLemma: g.LikeLemma, LikeFrom: g.LikeFrom, LikeForm: g.LikeForm,
+		Seen: g.Seen, Context: g.Context,
 	}
 	const runnersUp = 3
 	for _, c := range g.Candidates[1:min(len(g.Candidates), 1+runnersUp)] {

@@ -142,7 +142,7 @@ func (o fillOutputs) mayReplace(path string) bool {
 	if err != nil {
 		return false
 	}
-	isList := len(earlier.Rows) > 0 && slices.Equal(sheet.Trim(earlier.Rows[0].Cells), guessHeader)
+	isList := len(earlier.Rows) > 0 && strings.HasPrefix(strings.Join(earlier.Rows[0].Cells, " "), strings.Join(guessHeader[:5], " "))
 	inInput := typedCells(o.source.Sheet)
 	return isList || !slices.ContainsFunc(slices.Collect(maps.Keys(typedCells(earlier))), func(cell [3]string) bool { return !inInput[cell] })
 }

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/guess"
@@ -16,6 +19,7 @@ import (
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // filling is a fill under way.
@@ -25,11 +29,9 @@ type filling struct {
 	project *lexicon.Project
 	source  *importer.Imported
 	spots   []importer.Spot // of the source, under the project's IDs
+	corpus  *texts.Corpus
 	filled  Filled
 }
-
-// trainingShare is the part of the work that training usually is.
-const trainingShare = 0.8
 
 // fillIntake keeps checkpoints in a folder, unless that is empty.
 func fillIntake(ctx context.Context, in *project.Intake, o FillOptions, checkpoints string) (*Filled, error) {
@@ -43,30 +45,85 @@ func fillIntake(ctx context.Context, in *project.Intake, o FillOptions, checkpoi
 		notifier(o.Note).tell(source.Notes...)
 	}
 	f := &filling{FillOptions: o, source: in.Sources[0]}
-	err := f.merge(in)
+	given, err := texts.Load(o.Texts...)
+	if err != nil {
+		return nil, err
+	}
+	err = f.merge(in)
 	if f.folder != nil {
 		defer f.folder.Close()
 		checkpoints = f.folder.Checkpoints()
+	}
+	if err == nil {
+		err = f.readTexts(given)
 	}
 	if err != nil {
 		return nil, err
 	}
 	o.Progress(0)
 	if o.Model != nil {
-		return &f.filled, o.Model.whileOpen(func() error { return f.guess(ctx, o.Model.inner) })
+		return &f.filled, o.Model.whileOpen(func() error {
+			_, err := f.round(ctx, o.Model.inner, f.project, o.Progress)
+			return err
+		})
 	}
-	m, err := guess.Train(ctx, f.project, guess.Training{
-		Trainer: train.Run, Folds: o.Folds, Seed: cmp.Or(o.Seed, 1), LemmasOnly: o.LemmasOnly, Earlier: o.Save, Checkpoints: checkpoints,
-		Work: guess.Work{Threads: o.Threads, Progress: func(share float64) { o.Progress(trainingShare * share) }},
-	})
-	if err != nil {
-		return nil, err
+	if checkpoints == "" && f.corpus != nil { // A round starts from the file of the model before it.
+		if checkpoints, err = os.MkdirTemp("", "flexion"); err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(checkpoints)
 	}
-	defer m.Free()
-	if err := f.guess(ctx, m); err != nil {
+	if err := f.learn(ctx, checkpoints); err != nil {
 		return nil, err
 	}
 	return &f.filled, os.RemoveAll(checkpoints)
+}
+
+func (f *filling) readTexts(given []texts.File) (err error) {
+	if f.folder != nil {
+		f.corpus, err = f.folder.AddTexts(given...)
+	} else {
+		f.corpus, err = texts.Read(given...)
+	}
+	if f.corpus != nil {
+		notifier(f.Note).tell(fault.Running.At(fault.Place{}, "%d tokens of text, in %s", f.corpus.Tokens, strings.Join(f.corpus.Names, ", ")))
+	}
+	return err
+}
+
+// learn trains and guesses, and does so again while the texts bear out new guesses.
+func (f *filling) learn(ctx context.Context, checkpoints string) error {
+	const trainingShare = 0.8 // of a round's work
+	training := guess.Training{Trainer: train.Run, Folds: f.Folds, Seed: cmp.Or(f.Seed, 1), LemmasOnly: f.LemmasOnly, Earlier: f.Save, Corpus: f.corpus}
+	training.Threads = f.Threads
+	progress := f.Progress
+	for round, p := 0, f.project; p != nil; round++ {
+		thisRound := progress
+		if f.corpus != nil && round < guess.MostRounds {
+			const roundShare = 0.6 // of the work that is left
+			thisRound, progress = part(progress, 0, roundShare), part(progress, roundShare, 1)
+		}
+		if checkpoints != "" {
+			training.Checkpoints = filepath.Join(checkpoints, strconv.Itoa(round))
+		}
+		training.Progress = part(thisRound, 0, trainingShare)
+		m, err := guess.Train(ctx, p, training)
+		if err != nil {
+			return err
+		}
+		p, err = f.round(ctx, m, p, part(thisRound, trainingShare, 0.99))
+		training.Earlier, training.Rounds = training.Checkpoints, m.Evidence.Rounds
+		m.Free()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// part returns the progress of a step that takes some part of the whole.
+func part(whole func(share float64), from, to float64) func(share float64) {
+	return func(share float64) { whole(from + share*(to-from)) }
 }
 
 // merge takes the sources into the saved project, or into one that is only in memory.
@@ -128,13 +185,23 @@ func (f *filling) gaps() (gaps []lexicon.Place, whole []*lexicon.Word) {
 	return gaps, whole
 }
 
-func (f *filling) guess(ctx context.Context, m *model.Model) (err error) {
-	g := guess.New(m, f.project, guess.Options{LemmasOnly: f.LemmasOnly, Borrow: f.Model != nil})
+// round guesses the gaps. It returns the project to train on next, or else finishes the fill and returns nil.
+func (f *filling) round(ctx context.Context, m *model.Model, p *lexicon.Project, progress func(share float64)) (*lexicon.Project, error) {
+	g := guess.New(m, p, guess.Options{LemmasOnly: f.LemmasOnly, Borrow: f.Model != nil, Corpus: f.corpus})
 	gaps, whole := f.gaps()
-	progress := func(share float64) { f.Progress(trainingShare + 0.99*(1-trainingShare)*share) }
-	words, guesses, err := g.Answer(ctx, f.project, gaps, whole, guess.Work{Threads: f.Threads, Progress: progress})
+	words, guesses, err := g.Answer(ctx, p, gaps, whole, guess.Work{Threads: f.Threads, Progress: progress})
 	if err != nil {
-		return err
+		return nil, err
+	}
+	if p = p.With(words...); f.Model == nil && g.WantsRound(p) {
+		return p, nil
+	}
+	return nil, f.finish(ctx, g, words, guesses)
+}
+
+func (f *filling) finish(ctx context.Context, g *guess.Guesser, words []*lexicon.Word, guesses []guess.Guess) (err error) {
+	if f.corpus != nil && !g.Others.SuitsTexts() {
+		notifier(f.Note).tell(fault.Running.At(fault.Place{}, "the texts are spelt unlike the table's forms, and count for little; are they in its language and script?"))
 	}
 	f.filled.RuleAccuracy, err = guess.RuleAccuracy(ctx, f.project)
 	if err != nil {
@@ -147,7 +214,7 @@ func (f *filling) guess(ctx context.Context, m *model.Model) (err error) {
 	if f.folder == nil {
 		return nil
 	}
-	return cmp.Or(f.folder.SaveModel(m), f.folder.Save(f.project))
+	return cmp.Or(f.folder.SaveModel(g.Model), f.folder.Save(f.project))
 }
 
 // report lists the guesses and the suspects, while the project still has the guesses of the run before.
@@ -207,7 +274,7 @@ func (f *filling) writeGuesses(g *guess.Guesser) {
 		case isGuessed && f.Accept > 0 && dataset.Reaches(found.Confidence, f.Accept):
 			s.Set(spot.SheetRow, spot.SheetColumn, sheet.Inert(found.Form), found.Confidence)
 		case isGuessed:
-			s.Set(spot.SheetRow, spot.SheetColumn, dataset.Mark(found.Form, found.Confidence, found.Was != ""), found.Confidence)
+			s.Set(spot.SheetRow, spot.SheetColumn, dataset.Mark(found.Form, found.Confidence, found.Seen, found.Was != ""), found.Confidence)
 		case word.Cell(spot.Column).Typed() != "":
 			s.SetPlain(spot.SheetRow, spot.SheetColumn, word.Cell(spot.Column).Text)
 		case !g.Knows(tags[spot.Column]):

@@ -3,6 +3,7 @@ package flexion
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flexion/flexion/pipeline/dataset"
@@ -44,7 +45,7 @@ func (f *Filled) Columns() (columns []Column) {
 	return columns
 }
 
-var guessHeader = []string{"lemma", "tags", "guess", "confidence", "runners-up", "from", "like", "was"}
+var guessHeader = []string{"lemma", "tags", "guess", "confidence", "runners-up", "from", "like", "was", "seen", "context"}
 
 // listGuesses returns a row for each, under a header.
 func listGuesses(guesses []Guess) [][]string {
@@ -58,10 +59,10 @@ func listGuesses(guesses []Guess) [][]string {
 		if g.FromTags != "" {
 			from += " (" + g.FromTags + ")"
 		}
-		if g.LikeLemma != "" {
-			like = g.LikeLemma + " → " + like
+		if g.LikeFrom != "" {
+			like = g.LikeFrom + " → " + like
 		}
-		rows = append(rows, []string{g.Lemma, g.Tags, g.Form, dataset.Percent(g.Confidence), strings.Join(runnersUp, ", "), from, like, g.Was})
+		rows = append(rows, []string{g.Lemma, g.Tags, g.Form, dataset.Percent(g.Confidence), strings.Join(runnersUp, ", "), from, like, g.Was, strconv.Itoa(g.Seen), g.Context})
 	}
 	return rows
 }

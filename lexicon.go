@@ -15,6 +15,7 @@ import (
 	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Lexicon is some words with their attested and guessed forms. It is safe for concurrent use.
@@ -24,11 +25,13 @@ type Lexicon struct{ inner *guess.Lazy }
 
 // newLexicon takes the path of the model that guesses, if there is to be one.
 func newLexicon(p *lexicon.Project, modelPath string) *Lexicon {
-	return &Lexicon{guess.NewLazy(p, func() (*model.Model, error) {
-		if modelPath == "" {
-			return nil, nil
+	return &Lexicon{guess.NewLazy(p, func() (*model.Model, *texts.Corpus, error) {
+		corpus, err := project.Texts(modelPath)
+		if modelPath == "" || err != nil {
+			return nil, nil, err
 		}
-		return project.LoadModel(modelPath)
+		m, err := project.LoadModel(modelPath)
+		return m, corpus, err
 	}, project.ModelID(modelPath))}
 }
 

@@ -48,7 +48,7 @@ type Result struct {
 	Parameters        int     `json:"parameters"`                    // the weights of all members
 
 	Config    Config              `json:"config"`    // with each Auto worked out
-	Data      map[string]DataFile `json:"data"`      // under the keys train, dev, test, aux-words and init
+	Data      map[string]DataFile `json:"data"`      // under the keys train, dev, test, aux-words, text and init
 	Versions  map[string]string   `json:"versions"`  // of flexion, go and libtorch
 	Device    string              `json:"device"`    // that it trained on
 	Precision string              `json:"precision"` // that it trained in

@@ -30,6 +30,9 @@ type TrainOptions struct {
 	Columns string
 	// AuxWords is a word list or a CoNLL-U file for Config.Aux. By default the words are the training data's.
 	AuxWords string
+	// Texts are files of running text, of words and their counts, or of interlinear text, which help to choose among
+	// forms. They turn on Config.Evidence. The model holds their words, and none of their sentences.
+	Texts []string
 	// Init is a model to finetune, or its folder. Config must have its architecture and sizes.
 	Init string
 
@@ -114,6 +117,7 @@ func (o TrainOptions) internal() (train.Options, error) {
 func (o TrainOptions) sources() (s dataset.Sources, err error) {
 	o.Read.Columns = cmp.Or(o.Read.Columns, o.Columns)
 	s.Words = o.AuxWords
+	s.Texts = o.Texts
 	s.Options, err = o.Read.internal()
 	source := func(field, path string, rows []Row) dataset.Source {
 		if o.Example && (path != "" || rows != nil) {

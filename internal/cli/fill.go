@@ -18,6 +18,7 @@ var fillCommand = command{
 	summary: "Guess the gaps of a paradigm table or a list",
 	usage:   "SOURCE [--out FILE] [--save DIR] [flags]",
 	examples: `flexion fill verbs.xlsx --out filled.xlsx --save verbs-model
+flexion fill verbs.xlsx --out filled.xlsx --text stories.txt
 flexion fill new-verbs.csv --out filled.csv --model verbs-model
 flexion fill nouns.csv --out filled.csv --skip Spanish --list guesses.csv`,
 	setUp: setUpFill,
@@ -31,6 +32,7 @@ func setUpFill(flags *pflag.FlagSet) action {
 	modelPath := flags.String("model", "", "guess at once with a saved model, and train nothing")
 	flags.StringVar(&o.List, "list", "", "also list the guesses in this file, with their runners-up and grounds")
 	accept := flags.Float64("accept", 0, "write guesses of at least this `percent` as plain forms, which then count as attested")
+	textFlag(flags, &o.Texts)
 	flags.IntVar(&o.Ask, "ask", 10, "how many cells to suggest asking a speaker next")
 	flags.IntVar(&o.Folds, "folds", 0, "pairs of networks, each of which is tested on cells that it left out (default 2)")
 	flags.BoolVar(&o.LemmasOnly, "lemmas-only", false, "guess from the lemma alone, not from its other cells")
@@ -59,6 +61,10 @@ func setUpFill(flags *pflag.FlagSet) action {
 		}
 		return runFill(ctx, s, args[0], *out, o)
 	}
+}
+
+func textFlag(flags *pflag.FlagSet, paths *[]string) {
+	flags.StringArrayVar(paths, "text", nil, "a `file` of the language's texts, as evidence: running text, word counts, CoNLL-U, .flextext or Toolbox; it can be repeated")
 }
 
 func runFill(ctx context.Context, s Streams, input, output string, o flexion.FillOptions) error {
@@ -93,6 +99,9 @@ func printFilled(s Streams, filled *flexion.Filled, output string, o flexion.Fil
 		toAsk = append(toAsk, []string{rowOf(g.Place), g.Lemma, g.Tags, g.Form, dataset.Percent(g.Confidence)})
 	}
 	summary := [][]string{{"attested forms", fmt.Sprint(filled.Attested)}, {"gaps filled", fmt.Sprint(len(filled.Guesses))}}
+	if seen := slices.DeleteFunc(slices.Clone(filled.Guesses), func(g flexion.Guess) bool { return g.Seen == 0 }); len(seen) > 0 {
+		summary = append(summary, []string{"guesses seen in the texts", fmt.Sprint(len(seen))})
+	}
 	if changed := slices.DeleteFunc(slices.Clone(filled.Guesses), func(g flexion.Guess) bool { return g.Was == "" }); len(changed) > 0 {
 		summary = append(summary, []string{"guesses that changed", fmt.Sprint(len(changed))})
 	}

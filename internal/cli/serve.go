@@ -20,6 +20,7 @@ import (
 	"github.com/flexion/flexion/internal/workbench"
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 var serveCommand = command{
@@ -40,6 +41,7 @@ type serveFlags struct {
 	port                int
 	apiAlone, untilEOF  bool
 	read                flexion.ReadOptions
+	texts               []string
 }
 
 func setUpServe(flags *pflag.FlagSet) action {
@@ -50,6 +52,7 @@ func setUpServe(flags *pflag.FlagSet) action {
 	flags.BoolVar(&f.apiAlone, "api", false, "serve --model as it is, with no workbench, and write nothing")
 	flags.StringVar(&f.device, "device", "", "for a model that is served alone: auto, cpu, cuda or cuda:N (default: the architecture's)")
 	flags.BoolVar(&f.untilEOF, "until-eof", false, "stop when standard input ends, as it does when a parent program dies")
+	textFlag(flags, &f.texts)
 	readFlags(flags, &f.read)
 
 	return func(ctx context.Context, s Streams, args []string) error {
@@ -61,6 +64,8 @@ func setUpServe(flags *pflag.FlagSet) action {
 			return usagef("--port must be from 0 to 65535")
 		case f.apiAlone && (f.model == "" || len(args) > 0):
 			return usagef("--api takes --model, and no TABLE")
+		case f.texts != nil && (f.apiAlone || len(args) == 0 && f.model == ""):
+			return usagef("--text needs a TABLE, or a project as --model")
 		case !f.apiAlone && f.device != "":
 			return usagef("--device applies only to a model that is served alone")
 		case len(args) == 0 && anyChanged(flags, "columns", "sheet", "literal", "skip-bad", "skip", "forms"):
@@ -125,21 +130,23 @@ func pageAddress(address *net.TCPAddr, token string) string {
 
 func (f serveFlags) options(s Streams, args []string) (o server.Options, err error) {
 	o.Folder = f.model
+	given, err := texts.Load(f.texts...)
 	switch {
+	case err != nil:
 	case f.apiAlone:
 		o.ModelPath = f.model
 		o.Model, err = flexion.Load(f.model, f.device)
 	case len(args) == 1:
-		return f.tableOptions(s, args[0])
+		return f.tableOptions(s, args[0], given)
 	case f.model != "":
 		o.Home = filepath.Dir(filepath.Clean(f.model))
-		o.Workbench, err = workbench.Open(workbench.Options{Dir: f.model})
+		o.Workbench, err = workbench.Open(workbench.Options{Dir: f.model, Texts: given})
 	}
 	return o, err
 }
 
 // tableOptions carries on with a table that is as it was, and lets the page show a new or a changed one first.
-func (f serveFlags) tableOptions(s Streams, path string) (o server.Options, err error) {
+func (f serveFlags) tableOptions(s Streams, path string, given []texts.File) (o server.Options, err error) {
 	o.Home = filepath.Dir(filepath.Clean(path))
 	request := project.Request{File: importer.File{Name: path}, Options: lexicon.ReadOptions(f.read), Dir: f.model}
 	if f.model == "" {
@@ -156,10 +163,11 @@ func (f serveFlags) tableOptions(s Streams, path string) (o server.Options, err 
 	}
 	s.say("Edits are kept in %s, and %s is never changed.", in.Dir, path)
 	if slices.ContainsFunc(merges, func(m lexicon.Merge) bool { return m.IsNew }) {
-		o.Table = &request
-		return o, nil
+		o.Table, o.Texts = &request, given
+		_, err := texts.Read(given...)
+		return o, err
 	}
 	o.Folder = in.Dir
-	o.Workbench, err = workbench.Open(workbench.Options{Dir: in.Dir, Intake: in})
+	o.Workbench, err = workbench.Open(workbench.Options{Dir: in.Dir, Intake: in, Texts: given})
 	return o, err
 }

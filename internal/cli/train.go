@@ -40,6 +40,7 @@ func setUpTrain(flags *pflag.FlagSet) action {
 	flags.BoolVar(&o.Overwrite, "overwrite", false, "replace the run in --out")
 	flags.BoolVar(&o.Rescore, "rescore", false, "train nothing, and score the finished run in --out on --test")
 	flags.StringVar(&o.AuxWords, "aux-words", "", "words for --aux: a list, or a CoNLL-U file or a treebank's folder to draw 2,000 from (default: the training file's)")
+	textFlag(flags, &o.Texts)
 	flags.StringVar(&o.Init, "init", "", "a saved model to finetune; it sets the architecture and its sizes")
 	readFlags(flags, &o.Read)
 	flags.DurationVar(&o.CheckpointEvery, "checkpoint-every", time.Minute, "time between checkpoints, which are saved at the end of an epoch")

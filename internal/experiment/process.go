@@ -94,7 +94,7 @@ func (j Job) execute(ctx context.Context, r grid.Run, placement Placement) error
 
 func fileFlags(f grid.Files) map[string]string {
 	flags := map[string]string{
-		"train": f.Train, "dev": f.Dev, "test": f.Test, "aux-words": f.AuxWords, "init": f.Init,
+		"train": f.Train, "dev": f.Dev, "test": f.Test, "aux-words": f.AuxWords, "text": f.Text, "init": f.Init,
 		"columns": f.Columns, "sheet": f.Sheet, "skip": commaList(f.Skip), "forms": commaList(f.Forms),
 	}
 	maps.DeleteFunc(flags, func(_, value string) bool { return value == "" })

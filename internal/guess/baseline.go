@@ -21,7 +21,7 @@ func RuleAccuracy(ctx context.Context, p *lexicon.Project) (float64, error) {
 	var rows [folds][]dataset.Row // with each variant
 	var cells [folds][]dataset.Row
 	variants := map[[2]string][]string{}
-	for _, word := range evidence.Group(examplesOf(p, false)) {
+	for _, word := range evidence.Group(examplesOf(p, false, nil)) {
 		for _, cell := range word.Cells {
 			if word.Lemma == "" {
 				break

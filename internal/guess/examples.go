@@ -12,12 +12,13 @@ import (
 	"github.com/flexion/flexion/pipeline/evidence"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 func isAttested(cell lexicon.Cell) bool { return cell.Kind == lexicon.Attested }
 
-// examplesOf returns a row for each attested form. If only lemmas are to count, each cell is a word of its own.
-func examplesOf(p *lexicon.Project, lemmasOnly bool) (rows []dataset.Row) {
+// examplesOf returns a row for each attested form, and for each of a word's more. If only lemmas are to count, each cell is a word of its own.
+func examplesOf(p *lexicon.Project, lemmasOnly bool, more map[int][]model.Confirmed) (rows []dataset.Row) {
 	tags := p.Tags()
 	number := 0
 	for word := range p.Present() {
@@ -37,12 +38,16 @@ func examplesOf(p *lexicon.Project, lemmasOnly bool) (rows []dataset.Row) {
 				rows = append(rows, row)
 			}
 		}
+		for _, c := range more[word.ID] {
+			row.Word, row.Tags, row.Form = number, c.Tags, c.Form
+			rows = append(rows, row)
+		}
 	}
 	return rows
 }
 
-// evidenceOf returns what [evidence.Group] makes of a word's examples.
-func evidenceOf(p *lexicon.Project, tags map[int]string, word *lexicon.Word) evidence.Word {
+// attestedOf returns what [evidence.Group] makes of a word's examples.
+func attestedOf(p *lexicon.Project, tags map[int]string, word *lexicon.Word) evidence.Word {
 	known := evidence.Word{Lemma: word.Lemma, Properties: dataset.AllConcealed(dataset.PropertyLines(p.Properties(word)))}
 	for _, cell := range word.Cells {
 		if isAttested(cell) {
@@ -61,9 +66,11 @@ func tableOf(name string, rows []dataset.Row) *dataset.Table {
 	return &dataset.Table{Name: name, Format: format, Rows: rows, SHA256: fmt.Sprintf("%x", hash.Sum(nil))}
 }
 
-// HasLearnt reports whether the model was trained on just the forms that a project attests.
-func (g *Guesser) HasLearnt(p *lexicon.Project) bool {
-	return reflect.DeepEqual(evidence.Group(examplesOf(p, g.LemmasOnly)), g.Model.Evidence.Words)
+// HasLearnt reports whether the model was trained on just the forms that a project attests and on its
+// texts, and has had its rounds with those.
+func (g *Guesser) HasLearnt(p *lexicon.Project, corpus *texts.Corpus) bool {
+	held := g.Model.Evidence
+	return held.Corpus == corpus.ID() && !g.WantsRound(p) && reflect.DeepEqual(evidence.Group(examplesOf(p, g.LemmasOnly, nil)), held.Words)
 }
 
 // repertoireOf returns a test of whether a model has learnt something about a bundle.

@@ -76,7 +76,7 @@ func TestAGuesserFillsGapsAndKnowsWhatItHasLearnt(t *testing.T) {
 	if cell := words[0].Cell(0); cell.Kind != lexicon.Guessed || cell.Text != "sakota" || words[0].GuessedBy != g.ID() {
 		t.Errorf("got %+v", words[0])
 	}
-	if !g.HasLearnt(p.With(words...)) || g.HasLearnt(verbs(t, 13, "V;PST")) || g.Knows("N;PL") {
+	if !g.HasLearnt(p.With(words...), nil) || g.HasLearnt(verbs(t, 13, "V;PST"), nil) || g.Knows("N;PL") {
 		t.Error("it is mistaken about what it has learnt")
 	}
 }

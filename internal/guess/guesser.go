@@ -3,6 +3,7 @@
 package guess
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/pipeline/evidence"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Guesser guesses in a project that may keep changing. A word is taken as it is when it is asked about,
@@ -17,8 +19,8 @@ import (
 type Guesser struct {
 	Model *model.Model
 	Options
-	others  *evidence.Lexicon
-	indices map[int]int // of each word among the others, by its ID
+	Others  *evidence.Lexicon // the words that analogies come from
+	indices map[int]int       // of each word among the others, by its ID
 	knows   func(bundle string) bool
 }
 
@@ -27,23 +29,48 @@ type Options struct {
 	LemmasOnly bool // Use no other cell of a word as evidence.
 	// Borrow adds the model's words to the analogies, where the project lacks them.
 	Borrow bool
+	// Corpus holds the project's texts. Without any, those of the model are used, if it has some.
+	Corpus *texts.Corpus
 }
 
 // New indexes a project for a model that has evidence.
 func New(m *model.Model, p *lexicon.Project, o Options) *Guesser {
 	g := &Guesser{Model: m, Options: o, indices: map[int]int{}, knows: repertoireOf(m)}
-	rows := examplesOf(p, o.LemmasOnly)
-	words := evidence.Group(rows)
+	var words []evidence.Word
+	tags := p.Tags()
 	for word := range p.Present() {
-		if !o.LemmasOnly && slices.ContainsFunc(word.Cells, isAttested) {
-			g.indices[word.ID] = len(g.indices)
+		if known := g.evidenceOf(p, tags, word); known.Cells != nil {
+			g.indices[word.ID] = len(words)
+			words = append(words, known)
 		}
+	}
+	if o.LemmasOnly {
+		words = evidence.Group(examplesOf(p, true, nil))
 	}
 	if o.Borrow {
 		words = append(words, otherWords(m.Evidence.Words, words)...)
 	}
-	g.others = m.Index(words)
+	g.Others = m.Index(words, cmp.Or(o.Corpus.Words(evidence.Forms(words)), m.Evidence.Texts))
 	return g
+}
+
+// evidenceOf returns what is known of a word, with the guesses that the model has learnt of it as it is now.
+func (g *Guesser) evidenceOf(p *lexicon.Project, tags map[int]string, word *lexicon.Word) evidence.Word {
+	known := attestedOf(p, tags, word)
+	if g.LemmasOnly {
+		return evidence.Word{Lemma: word.Name(), Properties: known.Properties}
+	}
+	for _, c := range g.confirmed(known) {
+		known.Cells = append(known.Cells, evidence.Cell{Tags: c.Tags, Forms: []string{c.Form}})
+	}
+	return known
+}
+
+func (g *Guesser) confirmed(attested evidence.Word) []model.Confirmed {
+	if g.Model.Evidence.Confirmed == nil {
+		return nil
+	}
+	return g.Model.Evidence.Confirmed[digestOf(attested)]
 }
 
 // ID tells the guesser's guesses from those of another model.
@@ -61,13 +88,9 @@ func otherWords(saved, present []evidence.Word) []evidence.Word {
 // Knows reports whether the model has learnt anything about a bundle.
 func (g *Guesser) Knows(bundle string) bool { return g.knows(bundle) }
 
-// target returns a word as evidence reads it, with no tags yet.
-func (g *Guesser) target(p *lexicon.Project, tags map[int]string, word *lexicon.Word) evidence.Target {
-	known := evidenceOf(p, tags, word)
-	if g.LemmasOnly {
-		known.Lemma = word.Name()
-		known.Cells = nil
-	}
+// Target returns a word as evidence reads it, with no tags yet. tags are the project's.
+func (g *Guesser) Target(p *lexicon.Project, tags map[int]string, word *lexicon.Word) evidence.Target {
+	known := g.evidenceOf(p, tags, word)
 	index, isAmongOthers := g.indices[word.ID]
 	if !isAmongOthers {
 		index = -1
@@ -80,12 +103,13 @@ type Guess struct {
 	lexicon.Place
 	evidence.Guess
 	LikeLemma string // of the word that goes the same way, if it has one
+	Context   string // a line of the texts that has the form, if any has
 }
 
 // Cell returns the guess as a project keeps it.
 func (g Guess) Cell() lexicon.Cell {
 	best := g.Candidates[0]
-	return lexicon.Cell{Column: g.Column, Kind: lexicon.Guessed, Text: best.Form, Confidence: best.Probability}
+	return lexicon.Cell{Column: g.Column, Kind: lexicon.Guessed, Text: best.Form, Confidence: best.Probability, Seen: g.Seen}
 }
 
 // Work says how to go about guessing.
@@ -104,7 +128,7 @@ func (g *Guesser) Places(ctx context.Context, p *lexicon.Project, places []lexic
 		var targets []evidence.Target
 		for _, place := range places[first:min(first+chunk, len(places))] {
 			if _, made := words[place.Word]; !made {
-				words[place.Word] = g.target(p, tags, p.Word(place.Word))
+				words[place.Word] = g.Target(p, tags, p.Word(place.Word))
 			}
 			if target := words[place.Word]; g.knows(tags[place.Column]) {
 				target.Tags = tags[place.Column]
@@ -112,13 +136,13 @@ func (g *Guesser) Places(ctx context.Context, p *lexicon.Project, places []lexic
 				targets = append(targets, target)
 			}
 		}
-		found, err := g.Model.Guess(ctx, g.others, targets, model.Options{Threads: work.Threads})
+		found, err := g.Model.Guess(ctx, g.Others, targets, model.Options{Threads: work.Threads})
 		if err != nil {
 			return nil, err
 		}
 		for i, guess := range found {
 			if guess.Candidates != nil {
-				guesses = append(guesses, g.newGuess(asked[i], guess))
+				guesses = append(guesses, g.newGuess(p, tags, asked[i], guess))
 			}
 		}
 		if work.Progress != nil {
@@ -128,10 +152,19 @@ func (g *Guesser) Places(ctx context.Context, p *lexicon.Project, places []lexic
 	return guesses, nil
 }
 
-func (g *Guesser) newGuess(place lexicon.Place, found evidence.Guess) Guess {
+func (g *Guesser) newGuess(p *lexicon.Project, tags map[int]string, place lexicon.Place, found evidence.Guess) Guess {
 	guess := Guess{Place: place, Guess: found}
 	if found.Like >= 0 {
-		guess.LikeLemma = g.others.Words[found.Like].Lemma
+		guess.LikeLemma = g.Others.Words[found.Like].Lemma
+	}
+	best := &guess.Candidates[0]
+	if guess.Seen > 0 {
+		guess.Context = g.Others.Texts.Context(best.Form)
+		for _, c := range g.confirmed(attestedOf(p, tags, p.Word(place.Word))) {
+			if c.Tags == tags[place.Column] && c.Form == best.Form { // Having learnt a guess makes it no surer.
+				best.Probability = min(best.Probability, c.Confidence)
+			}
+		}
 	}
 	return guess
 }
@@ -176,13 +209,13 @@ func (g *Guesser) Typos(p *lexicon.Project, words []*lexicon.Word) (typos []Typo
 	}
 	tags := p.Tags()
 	for _, word := range words {
-		target := g.target(p, tags, word)
+		target := g.Target(p, tags, word)
 		for _, cell := range word.Cells {
 			if !isAttested(cell) {
 				continue
 			}
 			target.Tags = tags[cell.Column]
-			if expected := g.others.Correction(target); expected != "" {
+			if expected := g.Others.Correction(target); expected != "" {
 				typos = append(typos, Typo{lexicon.Place{Word: word.ID, Column: cell.Column}, expected})
 			}
 		}

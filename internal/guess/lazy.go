@@ -12,6 +12,7 @@ import (
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Lazy is a project whose stale words are guessed when an answer needs them. It is safe for concurrent use.
@@ -27,7 +28,7 @@ type Lazy struct {
 }
 
 // NewLazy takes a model's ID, which is empty if there is none, and loads the model only if a word is stale.
-func NewLazy(p *lexicon.Project, load func() (*model.Model, error), id string) *Lazy {
+func NewLazy(p *lexicon.Project, load func() (*model.Model, *texts.Corpus, error), id string) *Lazy {
 	l := &Lazy{project: p, analysers: map[language.Tag]*lexicon.Analyser{}}
 	if id != "" {
 		l.stale = p.Stale(id)
@@ -37,11 +38,11 @@ func NewLazy(p *lexicon.Project, load func() (*model.Model, error), id string) *
 		l.gaps += len(paradigms.Of(word)) - len(slices.Collect(word.Typed()))
 	}
 	l.guesser = sync.OnceValues(func() (*Guesser, error) {
-		m, err := load()
+		m, corpus, err := load()
 		if m == nil {
 			return nil, err
 		}
-		g := New(m, p, Options{})
+		g := New(m, p, Options{Corpus: corpus})
 		runtime.AddCleanup(l, (*model.Model).Free, m)
 		return g, nil
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/flexion/flexion/pipeline/config"
 	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Trainer is [train.Run], or what stands in for it.
@@ -26,6 +27,8 @@ type Training struct {
 	Earlier    string // the path of a model that training may start from, if there is one
 	// Checkpoints is a folder for those, if the run is to be resumable. The caller removes it.
 	Checkpoints string
+	Corpus      *texts.Corpus
+	Rounds      int // that the model which made the project's guesses has had
 	Work
 }
 
@@ -35,18 +38,36 @@ const (
 	MostFolds   = 32
 )
 
-// Train returns a model that holds a project's attested forms as evidence. The caller frees it.
+// Train returns a model that holds a project's attested forms as evidence. It also learns the project's
+// guesses that the texts bear out. The caller frees it.
 func Train(ctx context.Context, p *lexicon.Project, t Training) (*model.Model, error) {
-	table := tableOf(p.Name, examplesOf(p, t.LemmasOnly))
-	if len(table.Rows) < FewestForms {
-		return nil, fault.Input.At(fault.In(p.Name), "the table has %d attested forms, and at least %d are needed", len(table.Rows), FewestForms)
+	if forms := len(examplesOf(p, false, nil)); forms < FewestForms {
+		return nil, fault.Input.At(fault.In(p.Name), "the table has %d attested forms, and at least %d are needed", forms, FewestForms)
 	}
+	var confirmed map[int][]model.Confirmed
+	if t.Corpus != nil && !t.LemmasOnly {
+		confirmed = confirmedIn(p)
+	}
+	var guessed []dataset.Row
+	for _, guesses := range confirmed {
+		for _, c := range guesses {
+			guessed = append(guessed, dataset.Row{Tags: c.Tags, Form: c.Form})
+		}
+	}
+	m, err := t.run(ctx, tableOf(p.Name, examplesOf(p, t.LemmasOnly, confirmed)), guessed)
+	if err == nil {
+		setApart(m, p, confirmed, t)
+	}
+	return m, err
+}
+
+func (t Training) run(ctx context.Context, table *dataset.Table, guessed []dataset.Row) (*model.Model, error) {
 	cfg, init, err := t.recipe(table.Rows)
 	if err != nil {
 		return nil, err
 	}
 	if t.Checkpoints != "" {
-		if result, err := record.Read(t.Checkpoints); err == nil && result.Data["train"].SHA256 == table.SHA256 && result.Config == cfg {
+		if result, err := record.Read(t.Checkpoints); err == nil && result.Data["train"].SHA256 == table.SHA256 && result.Data["text"].SHA256 == t.Corpus.ID() && result.Config == cfg {
 			return model.Load(t.Checkpoints, "") // It was stopped while it guessed.
 		}
 		if err := os.MkdirAll(t.Checkpoints, 0o700); err != nil {
@@ -55,7 +76,8 @@ func Train(ctx context.Context, p *lexicon.Project, t Training) (*model.Model, e
 	}
 	options := train.Options{
 		Config:    cfg,
-		Data:      dataset.Sources{Train: dataset.Source{Name: table.Name, Table: table}},
+		Data:      dataset.Sources{Train: dataset.Source{Name: table.Name, Table: table}, Corpus: t.Corpus},
+		Guessed:   guessed,
 		Init:      init,
 		Out:       t.Checkpoints,
 		Overwrite: true,
@@ -122,6 +144,11 @@ func shareNewTo(base *inputs.Base, rows []dataset.Row) float64 {
 			for _, form := range cell.Forms {
 				known[[2]string{cell.Tags, form}] = true
 			}
+		}
+	}
+	for _, guesses := range held.Confirmed {
+		for _, c := range guesses {
+			known[[2]string{c.Tags, c.Form}] = true
 		}
 	}
 	unknown := 0

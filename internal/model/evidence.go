@@ -14,6 +14,7 @@ import (
 	"github.com/flexion/flexion/pipeline/evidence"
 	"github.com/flexion/flexion/pipeline/search"
 	"github.com/flexion/flexion/pipeline/tags"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 const evidenceKey = "evidence"
@@ -29,19 +30,43 @@ type Evidence struct {
 	FreshForms int              `json:"fresh_forms"`
 	Earlier    evidence.Folding `json:"earlier,omitempty"`
 
+	// Corpus is the ID of the texts that it was trained with. Texts holds their words, unless a project keeps those.
+	Corpus string       `json:"corpus,omitempty"`
+	Texts  *texts.Words `json:"texts,omitempty"`
+	// Confirmed holds the guesses that the texts bore out and the networks have learnt, by a digest of what
+	// was known of their word. Rounds counts the trainings in a row that have had such guesses to hand.
+	Confirmed map[string][]Confirmed `json:"confirmed,omitempty"`
+	Rounds    int                    `json:"rounds,omitempty"`
+
 	Lexicon *evidence.Lexicon `json:"-"`
 }
 
-// newEvidence takes the model that training starts from, or nil.
-func (m *Model) newEvidence(rows []dataset.Row, base *Model) *Evidence {
-	words := evidence.Group(rows)
-	e := &Evidence{Words: words, Trust: evidence.Prior, FreshForms: len(rows), Lexicon: m.Index(words)}
-	if base != nil {
-		e.FreshForms = base.Evidence.FreshForms
-		e.Earlier = base.Evidence.Lexicon.Folding(evidence.Folds(m.Config.Ensemble))
-		e.Lexicon.Earlier = e.Earlier
+// Confirmed is a guess that the texts bear out.
+type Confirmed struct {
+	Tags       string  `json:"tags"`
+	Form       string  `json:"form"`
+	Confidence float64 `json:"confidence"`
+}
+
+func (m *Model) newEvidence(o Origin) *Evidence {
+	rows, folds := o.Data.Train.Rows, evidence.Folds(m.Config.Ensemble)
+	e := &Evidence{Words: evidence.Group(rows), Trust: evidence.Prior, FreshForms: len(rows), Earlier: evidence.Folding{}, Corpus: o.Data.Corpus.ID()}
+	if o.Base != nil {
+		e.FreshForms = o.Base.Evidence.FreshForms
+		e.Earlier = o.Base.Evidence.Lexicon.Folding(folds)
 	}
+	for _, row := range o.Guessed {
+		e.Earlier.Spare(row.Tags, row.Form, folds)
+	}
+	e.Texts = o.Data.Corpus.Words(evidence.Forms(e.Words))
 	return e
+}
+
+// IndexEvidence gives the model's evidence its lexicon.
+func (m *Model) IndexEvidence() {
+	e := m.Evidence
+	e.Lexicon = m.Index(e.Words, e.Texts)
+	e.Lexicon.Earlier = e.Earlier
 }
 
 // ReadEvidence returns what a model's file holds, with no lexicon yet. It needs no libtorch.
@@ -75,8 +100,10 @@ func (e *Evidence) isSound() bool {
 }
 
 // Index returns a lexicon of any words, whose tags are written as the model's.
-func (m *Model) Index(words []evidence.Word) *evidence.Lexicon {
-	return evidence.NewLexicon(words, m.Vocab.Bundles.Scheme)
+func (m *Model) Index(words []evidence.Word, inTexts *texts.Words) *evidence.Lexicon {
+	l := evidence.NewLexicon(words, m.Vocab.Bundles.Scheme)
+	l.Texts = inTexts
+	return l
 }
 
 // LearnTrust tests each pair of members on the cells that it left out.
@@ -99,7 +126,7 @@ func (m *Model) Guess(ctx context.Context, lexicon *evidence.Lexicon, targets []
 	const chunk = 2048 // bounds memory
 	var guesses []evidence.Guess
 	for part := range slices.Chunk(targets, chunk) {
-		found, err := lexicon.Guess(part, m.Evidence.Trust, m.networks(ctx, m.Members, o))
+		found, err := lexicon.Guess(part, m.Evidence.Trust, m.Networks(ctx, o))
 		if err != nil {
 			return nil, err
 		}

@@ -82,8 +82,7 @@ func Open(file *saved.Model, device string) (*Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		m.Evidence.Lexicon = m.Index(m.Evidence.Words)
-		m.Evidence.Lexicon.Earlier = m.Evidence.Earlier
+		m.IndexEvidence()
 	}
 	if err := m.chooseDevice(cmp.Or(device, nn.Of(m.Config).Recipe.Device)); err != nil {
 		return nil, err

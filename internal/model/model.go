@@ -66,6 +66,8 @@ type Origin struct {
 	Config config.Config
 	Data   dataset.Splits
 	Base   *Model // if set, its vocabulary is at the start of the new one
+	// Guessed are those of the training rows that nobody has attested, and that are never tested on.
+	Guessed []dataset.Row
 	// Vocabulary and State, if set, are those that the run began with.
 	Vocabulary *vocab.Vocabulary
 	State      nn.State
@@ -105,7 +107,8 @@ func New(o Origin, device torch.Device) (*Model, Material, error) {
 	var material Material
 	rows := o.Data.Train.Rows
 	if o.Config.Evidence {
-		m.Evidence = m.newEvidence(rows, o.Base)
+		m.Evidence = m.newEvidence(o)
+		m.IndexEvidence()
 		material.Pairs = m.Evidence.Lexicon.Pairs(evidence.Folds(o.Config.Ensemble))
 		rows = material.Pairs.Rows
 	}

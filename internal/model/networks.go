@@ -17,6 +17,11 @@ type networks struct {
 	options Options
 }
 
+// Networks returns all the members as one.
+func (m *Model) Networks(ctx context.Context, o Options) evidence.Networks {
+	return m.networks(ctx, m.Members, o)
+}
+
 // Chances returns the probability of each row's form from the row's source alone. It is quick and
 // rough, since it asks one member.
 func (m *Model) Chances(ctx context.Context, rows []dataset.Row, o Options) ([]float64, error) {

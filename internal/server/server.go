@@ -21,6 +21,7 @@ import (
 	"github.com/flexion/flexion/internal/guess"
 	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/workbench"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -44,6 +45,7 @@ type Options struct {
 	Folder    string
 	// Table waits for the user to see how it was read.
 	Table *project.Request
+	Texts []texts.File // for that table
 	// Home is where tables get their folders.
 	Home string
 	// Trainer is that of the workbenches that the server opens, if it is not the usual one.
@@ -83,6 +85,7 @@ func New(o Options) *Server {
 	api.Handle("GET /api/workbench/recent", handler(s.listRecent))
 	api.Handle("POST /api/workbench/read", handler(s.read))
 	api.Handle("POST /api/workbench/start", handler(s.start))
+	api.Handle("POST /api/workbench/texts", handler(s.addText))
 	api.Handle("POST /api/workbench/open", withJSON(nil, s.open))
 	api.Handle("POST /api/workbench/edits", withJSON(nil, s.edit))
 	api.Handle("POST /api/workbench/explain", withJSON(nil, s.explain))

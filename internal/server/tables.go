@@ -16,6 +16,7 @@ import (
 	"github.com/flexion/flexion/internal/workbench"
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // recent is a project in the server's home.
@@ -154,7 +155,23 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	defer in.Close()
-	return s.switchTo(in.Dir, in)
+	if r.URL.Query().Has("name") {
+		return s.switchTo(in.Dir, in)
+	}
+	return s.switchTo(in.Dir, in, s.options.Texts...)
+}
+
+// addText keeps the file in a request's body as one of a project's texts.
+func (s *Server) addText(w http.ResponseWriter, r *http.Request) (any, error) {
+	session, err := s.benchOf(r.URL.Query().Get("project"))
+	if err != nil {
+		return nil, err
+	}
+	content, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxUpload))
+	if err != nil {
+		return nil, err
+	}
+	return struct{}{}, session.bench.AddTexts(texts.File{Name: cmp.Or(r.URL.Query().Get("name"), "text"), Content: content})
 }
 
 type openRequest struct {
@@ -195,16 +212,16 @@ func (s *Server) firstFolder(name string, wanted func(*lexicon.Project) bool) (d
 }
 
 // switchTo opens a folder, unless it is open, and merges an intake into it, unless that is nil.
-func (s *Server) switchTo(dir string, in *project.Intake) (any, error) {
+func (s *Server) switchTo(dir string, in *project.Intake, given ...texts.File) (any, error) {
 	if session := s.current(); session.bench != nil && files.Same(dir, session.folder) && session.bench.IsHeld() {
 		if in == nil {
 			return struct{}{}, nil
 		}
-		return struct{}{}, session.bench.Import(in)
+		return struct{}{}, cmp.Or(session.bench.Import(in), session.bench.AddTexts(given...))
 	} else if session.bench != nil && !session.bench.IsHeld() { // Its folder was moved, and may be this one.
 		s.replaceSession(newSession(nil, ""))
 	}
-	bench, err := workbench.Open(workbench.Options{Dir: dir, Intake: in, Trainer: s.options.Trainer})
+	bench, err := workbench.Open(workbench.Options{Dir: dir, Intake: in, Texts: given, Trainer: s.options.Trainer})
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,7 @@ type view struct {
 	Conflicts []lexicon.Conflict `json:"conflicts"`
 	summary
 
+	Tokens   int     `json:"tokens"` // in the texts
 	HasModel bool    `json:"has_model"`
 	Training bool    `json:"training"`
 	Progress float64 `json:"progress"` // of the training, from 0 to 1
@@ -79,6 +80,9 @@ func newView(s workbench.State, since int, sum summary) *view {
 		Version: s.Version, Project: p.ID, Name: p.Name, Columns: orEmpty(p.Columns), Details: orEmpty(p.Details),
 		Paradigms: map[string][]int{}, Words: []viewWord{}, Typos: []guess.Typo{}, Conflicts: orEmpty(p.Conflicts), summary: sum,
 		HasModel: s.Model != "", Training: s.Training, Progress: s.Progress, Stale: len(s.Stale()),
+	}
+	if s.Corpus != nil {
+		v.Tokens = s.Corpus.Tokens
 	}
 	if s.Problem != nil {
 		v.Problem = s.Problem.Error()

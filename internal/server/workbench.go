@@ -174,7 +174,10 @@ type explanation struct {
 	From       string      `json:"from,omitempty"`
 	FromTags   string      `json:"from_tags,omitempty"`
 	LikeLemma  string      `json:"like_lemma,omitempty"`
+	LikeFrom   string      `json:"like_from,omitempty"`
 	LikeForm   string      `json:"like_form,omitempty"`
+	Seen       int         `json:"seen,omitempty"`
+	Context    string      `json:"context,omitempty"`
 }
 
 func (s *Server) explain(ctx context.Context, request explainRequest) (any, error) {
@@ -187,5 +190,5 @@ func (s *Server) explain(ctx context.Context, request explainRequest) (any, erro
 		return explanation{Candidates: []candidate{}}, err
 	}
 	best := flexion.Candidate{Form: g.Form, Probability: g.Confidence}
-	return explanation{candidatesOf(slices.Insert(g.RunnersUp, 0, best)), g.From, g.FromTags, g.LikeLemma, g.LikeForm}, nil
+	return explanation{candidatesOf(slices.Insert(g.RunnersUp, 0, best)), g.From, g.FromTags, g.LikeLemma, g.LikeFrom, g.LikeForm, g.Seen, g.Context}, nil
 }

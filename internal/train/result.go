@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/flexion/flexion/internal/record"
 	"github.com/flexion/flexion/internal/saved"
@@ -34,6 +35,9 @@ func (r *run) newResult() *record.Result {
 	}
 	if words := r.inputs.Words; words != nil {
 		result.Data["aux-words"] = record.DataFile{Path: words.Name, SHA256: words.SHA256, Rows: len(words.Forms)}
+	}
+	if corpus := r.inputs.Corpus; corpus != nil {
+		result.Data["text"] = record.DataFile{Path: strings.Join(corpus.Names, ", "), SHA256: corpus.ID(), Rows: corpus.Tokens}
 	}
 	if base := r.inputs.Base; base != nil {
 		result.Data["init"] = record.DataFile{Path: r.Init, SHA256: base.SHA256}

@@ -19,6 +19,8 @@ type Options struct {
 	Config config.Config // The zero value is the default model, or the recipe of Init.
 	Data   dataset.Sources
 	Init   string // a model to finetune, or its folder
+	// Guessed are those of the training rows that nobody has attested.
+	Guessed []dataset.Row
 
 	Out             string // the run's folder; if empty, nothing is written
 	Overwrite       bool
@@ -56,6 +58,10 @@ func Run(ctx context.Context, o Options) (*model.Model, *record.Result, error) {
 		return nil, nil, err
 	}
 	o.Config, err = o.Config.Complete(base.Settings())
+	if err == nil && o.Data.Texts != nil {
+		o.Config.Evidence = true
+		o.Config, err = o.Config.Complete(base.Settings())
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -125,6 +131,7 @@ func (r *run) prepare() error {
 
 	origin.Config = r.Config
 	origin.Data = r.inputs.Splits
+	origin.Guessed = r.Guessed
 	if r.inputs.Base != nil {
 		origin.Base, err = model.Open(r.inputs.Base.Model, r.device.String())
 		if err != nil {
@@ -162,6 +169,9 @@ func (r *run) dataNotes() (notes []fault.Note) {
 	notes = append(notes, r.inputs.Notes...)
 	if r.inputs.Dev == nil && r.Config.EvalEvery > 0 {
 		notes = append(notes, fault.Running.At(fault.Place{}, "without %v, no epoch is selected or lowers the rate: the last one is kept", fault.Option("dev")))
+	}
+	if corpus := r.inputs.Corpus; corpus != nil {
+		notes = append(notes, fault.Running.At(fault.Place{}, "the texts have %d tokens; the model will hold their words, and none of their sentences", corpus.Tokens))
 	}
 	if r.Config.Evidence {
 		const warning = "the model will hold its %d training rows, so share it only where you would share them"

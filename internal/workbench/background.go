@@ -148,24 +148,31 @@ func (w *Workbench) guessAll(ctx context.Context, words []*lexicon.Word) error {
 // train learns the project of some state, if there is anything new in it. That leaves all words stale.
 func (w *Workbench) train(ctx context.Context, from State) error {
 	isLearnt := !from.Untrained || from.Project.Count(lexicon.Attested) < guess.FewestForms
+	rounds := 0
 	_ = w.WithGuesser(func(g *guess.Guesser) error {
-		isLearnt = isLearnt || g.HasLearnt(from.Project)
+		isLearnt = isLearnt || g.HasLearnt(from.Project, from.Corpus)
+		if held := g.Model.Evidence; held.Corpus == from.Corpus.ID() {
+			rounds = held.Rounds
+		}
 		return nil
 	})
 	if !isLearnt {
-		if err := w.retrain(ctx, from); err != nil {
+		if err := w.retrain(ctx, from, rounds); err != nil {
 			return err
 		}
 	}
-	w.publish(func(s *State) { s.Untrained = len(s.Project.History) > len(from.Project.History) })
+	mayWantRound := !isLearnt && from.Corpus != nil // Its guesses will show.
+	w.publish(func(s *State) {
+		s.Untrained = mayWantRound || s.Corpus != from.Corpus || len(s.Project.History) > len(from.Project.History)
+	})
 	return nil
 }
 
-func (w *Workbench) retrain(ctx context.Context, from State) error {
+func (w *Workbench) retrain(ctx context.Context, from State, rounds int) error {
 	if err := w.folder.Check(); err != nil {
 		return err
 	}
-	training := guess.Training{Trainer: w.trainer, Seed: 1, Checkpoints: w.folder.Checkpoints()}
+	training := guess.Training{Trainer: w.trainer, Seed: 1, Checkpoints: w.folder.Checkpoints(), Corpus: from.Corpus, Rounds: rounds}
 	training.Progress = w.reportProgress
 	if from.Model != "" {
 		training.Earlier = w.folder.Dir
@@ -180,7 +187,7 @@ func (w *Workbench) retrain(ctx context.Context, from State) error {
 		return err
 	}
 	err = w.folder.SaveModel(m)
-	w.replaceGuesser(guess.New(m, from.Project, guess.Options{}))
+	w.replaceGuesser(guess.New(m, from.Project, guess.Options{Corpus: from.Corpus}))
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/train"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // State is a workbench at one moment. Nothing in it changes afterwards.
@@ -23,6 +24,8 @@ type State struct {
 	// These have an item for each of its words, in their order.
 	Changed []int // the version that last changed it
 	Typos   [][]guess.Typo
+
+	Corpus *texts.Corpus
 
 	Model     string // the guesser's ID; empty if there is none yet
 	Untrained bool   // The model may not have learnt the latest edits.
@@ -54,6 +57,7 @@ func (realClock) After(d time.Duration) <-chan time.Time { return time.After(d) 
 type Options struct {
 	Dir     string
 	Intake  *project.Intake // is merged in first
+	Texts   []texts.File    // are added to the project's
 	Trainer guess.Trainer
 	Clock   Clock
 }
@@ -94,7 +98,7 @@ func Open(o Options) (*Workbench, error) {
 	}
 	w := &Workbench{folder: folder, trainer: o.Trainer, clock: cmp.Or[Clock](o.Clock, realClock{}), changed: make(chan struct{})}
 	if err == nil {
-		err = w.begin(p)
+		err = w.begin(p, o.Texts)
 	}
 	if err != nil {
 		folder.Close()
@@ -110,12 +114,16 @@ func Open(o Options) (*Workbench, error) {
 	return w, nil
 }
 
-func (w *Workbench) begin(p *lexicon.Project) error {
-	w.state = State{Version: 1, Project: &lexicon.Project{}, Untrained: true}
+func (w *Workbench) begin(p *lexicon.Project, given []texts.File) error {
+	corpus, err := w.folder.AddTexts(given...)
+	if err != nil {
+		return err
+	}
+	w.state = State{Version: 1, Project: &lexicon.Project{}, Corpus: corpus, Untrained: true}
 	w.state.replace(p)
 	m, err := project.LoadModel(w.folder.Dir)
 	if m != nil {
-		w.guesser = guess.New(m, p, guess.Options{})
+		w.guesser = guess.New(m, p, guess.Options{Corpus: corpus})
 		w.state.Model = w.guesser.ID()
 	}
 	return err
@@ -205,6 +213,20 @@ func (w *Workbench) Import(in *project.Intake) error {
 		changed, _, err := w.folder.Import(p, in)
 		return changed, err
 	})
+}
+
+// AddTexts keeps some in the project. The model then learns from them.
+func (w *Workbench) AddTexts(given ...texts.File) error {
+	w.editing.Lock()
+	defer w.editing.Unlock()
+	corpus, err := w.folder.AddTexts(given...)
+	if err == nil {
+		w.publish(func(s *State) {
+			s.Corpus = corpus
+			s.Untrained = true
+		})
+	}
+	return err
 }
 
 // Explain returns the guess for a cell from the rest of its word, whatever the cell holds. It is nil if

@@ -52,11 +52,23 @@ func (c Cell) In(column int) lexicon.Cell {
 
 // Mark writes a guess so that it stands apart, is no formula, and is a guess when read again.
 // changed says that the guess before was another.
-func Mark(form string, confidence float64, changed bool) string {
-	if changed {
-		return fmt.Sprintf("? %s (%s, changed)", form, Percent(confidence))
+func Mark(form string, confidence float64, seen int, changed bool) string {
+	remarks := Percent(confidence)
+	if seen > 0 {
+		remarks += ", " + Seen(seen)
 	}
-	return fmt.Sprintf("? %s (%s)", form, Percent(confidence))
+	if changed {
+		remarks += ", changed"
+	}
+	return fmt.Sprintf("? %s (%s)", form, remarks)
+}
+
+// Seen says how often the texts have a form.
+func Seen(times int) string {
+	if times == 1 {
+		return "seen once"
+	}
+	return fmt.Sprintf("seen %d times", times)
 }
 
 // Percent writes a confidence, never as a certainty.
@@ -68,7 +80,7 @@ func percent(confidence float64) int { return min(int(100*confidence+0.5), 99) }
 func Reaches(confidence, least float64) bool { return float64(percent(confidence)) >= 100*least-1e-6 }
 
 var (
-	markedGuess = regexp.MustCompile(`^\? (.*) \(\d+%(?:, changed)?\)$`)
+	markedGuess = regexp.MustCompile(`^\? (.*) \(\d+%(?:, seen (?:once|\d+ times))?(?:, changed)?\)$`)
 	gapSign     = regexp.MustCompile(`^(\?+|#MISSING#)$`)
 	absentSign  = regexp.MustCompile(`(?i)^([-‐‑‒–—―−]+|n/a|n\.a\.?|#DEF#|[∅×]|[(\[]none[)\]])$`)
 	errorValue  = regexp.MustCompile(`^(#[\p{Lu}/0¡¿_]{3,}[!?]?|#{3,}|Err:\d+|TRUE|FALSE)$`)

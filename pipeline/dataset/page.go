@@ -39,7 +39,7 @@ func newPage(s *sheet.Sheet) page {
 	p.spread(s.Merged)
 	isBlank := func(spots []spot) bool { return len(own(spots)) == 0 }
 	p = slices.DeleteFunc(p, isBlank)
-	isEmpty := func(spots []spot) bool { return filled(texts(spots)) == 0 }
+	isEmpty := func(spots []spot) bool { return filled(cellTexts(spots)) == 0 }
 	return slices.DeleteFunc(p.flipped(), isEmpty).flipped()
 }
 
@@ -80,7 +80,7 @@ func (p page) flipped() page {
 	return flipped
 }
 
-func texts(spots []spot) []string {
+func cellTexts(spots []spot) []string {
 	cells := make([]string, len(spots))
 	for i, s := range spots {
 		cells[i] = s.text
@@ -96,11 +96,11 @@ func own(spots []spot) []spot {
 // looked is how many rows or columns are enough to tell what they are.
 const looked = 200
 
-// texts returns the text of the first rows.
-func (p page) texts() [][]string {
+// cellTexts returns the text of the first rows.
+func (p page) cellTexts() [][]string {
 	rows := make([][]string, min(len(p), looked))
 	for i := range rows {
-		rows[i] = texts(p[i])
+		rows[i] = cellTexts(p[i])
 	}
 	return rows
 }
@@ -110,7 +110,7 @@ func (p page) findTop() int {
 	var rows [][]string
 	widest := 0
 	for _, spots := range p[:min(len(p), 2*titleRows)] {
-		rows = append(rows, texts(own(spots)))
+		rows = append(rows, cellTexts(own(spots)))
 		widest = max(widest, len(own(spots)))
 	}
 	top := findHeader(rows)
@@ -123,7 +123,7 @@ func (p page) findTop() int {
 	}
 	// A row that leaves the first column empty can head groups of the columns below it.
 	for top > 0 && (p[top-1][0].text == "" || namesLemma(p[top-1][0].text)) {
-		below := nonEmpty(texts(p[top]))
+		below := nonEmpty(cellTexts(p[top]))
 		if len(own(p[top-1])) < 2 && countDistinct(below) == len(below) && !namesLemma(p[top-1][0].text) {
 			break
 		}
@@ -151,15 +151,15 @@ func (p page) kinship(other func(row, column int) string) float64 {
 
 // wordsDown returns the table with a row for each word, and whether that took flipping it.
 func (p page) wordsDown() (page, bool, error) {
-	if len(p) < 2 || slices.ContainsFunc(texts(p[0][1:]), func(name string) bool { return headingOf(name) == lemmaHeading }) {
+	if len(p) < 2 || slices.ContainsFunc(cellTexts(p[0][1:]), func(name string) bool { return headingOf(name) == lemmaHeading }) {
 		return p, false, nil
 	}
 	likeSide := p.kinship(func(i, _ int) string { return p[i][0].text })
 	likeTop := p.kinship(func(_, j int) string { return p[0][j].text })
 	likeCorner := p.kinship(func(_, _ int) string { return p[0][0].text })
 	likeDiagonal := p.kinship(func(i, j int) string { return p[1+i%(len(p)-1)][1+j%(len(p[i])-1)].text })
-	sideIsTags := share(nonEmpty(columnOf(p.texts()[1:], 0)), namesForms) > 0.6 && share(columnOf(p.texts()[1:], 0), hasLetter) > 0.6
-	topIsTags := share(nonEmpty(texts(p[0][1:])), namesForms) > 0.6
+	sideIsTags := share(nonEmpty(columnOf(p.cellTexts()[1:], 0)), namesForms) > 0.6 && share(columnOf(p.cellTexts()[1:], 0), hasLetter) > 0.6
+	topIsTags := share(nonEmpty(cellTexts(p[0][1:])), namesForms) > 0.6
 	switch {
 	case likeSide > 0.5 && likeSide >= likeTop:
 		return p, false, nil

@@ -52,7 +52,7 @@ func newColumns(headings [][]string, body page, o Options) (*columns, error) {
 	for _, names := range headings {
 		c.all = append(c.all, column{names: names})
 	}
-	for _, cells := range body.texts() {
+	for _, cells := range body.cellTexts() {
 		for j, text := range cells {
 			cells[j] = ""
 			if forms := ReadCell(text, "", o.Literal).Forms; forms != nil {

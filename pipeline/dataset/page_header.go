@@ -20,8 +20,8 @@ func (p page) headerRows() int {
 // continuesHeader reports whether a row has more headings, and is not a word without a lemma.
 func (p page) continuesHeader(n int) bool {
 	row := p[n]
-	if isHeader(texts(own(row))) {
-		return !isHeader(texts(own(p[0])))
+	if isHeader(cellTexts(own(row))) {
+		return !isHeader(cellTexts(own(p[0])))
 	}
 	if len(own(row[1:])) == 0 || p.isData(n) {
 		return false
@@ -29,18 +29,18 @@ func (p page) continuesHeader(n int) bool {
 	var above []string
 	incomplete := false
 	for j := 1; j < len(row); j++ {
-		name := strings.Join(columnOf(p[:n].texts(), j), "\n")
+		name := strings.Join(columnOf(p[:n].cellTexts(), j), "\n")
 		incomplete = incomplete || row[j].text != "" && (p[n-1][j].text == "" || slices.Contains(above, name))
 		above = append(above, name)
 	}
-	cornerIsFree := row[0].text == "" || row[0].covered || len(nonEmpty(columnOf(p[:n].texts(), 0))) == 0
-	return cornerIsFree && (incomplete || share(texts(own(row[1:])), namesForms) > 0.6)
+	cornerIsFree := row[0].text == "" || row[0].covered || len(nonEmpty(columnOf(p[:n].cellTexts(), 0))) == 0
+	return cornerIsFree && (incomplete || share(cellTexts(own(row[1:])), namesForms) > 0.6)
 }
 
 // isData reports whether a row looks like a word's forms: its cells are like one another, or they
 // end as those below them do.
 func (p page) isData(n int) bool {
-	cells := texts(own(p[n]))
+	cells := cellTexts(own(p[n]))
 	if slices.ContainsFunc(cells, namesLemma) && isHeader(cells) || share(cells, namesForms) >= 0.5 {
 		return false
 	}
@@ -48,7 +48,7 @@ func (p page) isData(n int) bool {
 	if likeFirst > 0.5 && p[n][0].text != "" {
 		return true
 	}
-	below := p[n+1:].texts()
+	below := p[n+1:].cellTexts()
 	typical := 0
 	for j, s := range p[n] {
 		letters := []rune(s.text)
@@ -69,7 +69,7 @@ func (p page) headings() [][]string {
 		isMerged := slices.ContainsFunc(row, func(s spot) bool { return s.covered && len(names[0]) == 0 })
 		current := ""
 		for j, s := range row {
-			hasLower := len(nonEmpty(columnOf(p[i+1:].texts(), j))) > 0
+			hasLower := len(nonEmpty(columnOf(p[i+1:].cellTexts(), j))) > 0
 			if s.text != "" || groupStarts[j] || !hasLower || isMerged || namesLemma(current) {
 				current = s.text
 			}

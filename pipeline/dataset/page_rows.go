@@ -97,12 +97,12 @@ func readLemma(text string, numerals, literal bool) string {
 func unreadShape(rows []wordRow) error {
 	const fewest = 4
 	isUnderItsWord := func(row wordRow) bool {
-		cells := texts(own(row.spots))
+		cells := cellTexts(own(row.spots))
 		return len(cells) > 1 && share(cells[1:], func(cell string) bool { return resemble(row.subheading, cell) }) > 0.7 &&
 			!resemble(row.subheading, cells[0])
 	}
 	hasEndings := func(row wordRow) bool {
-		cells := texts(own(row.spots))
+		cells := cellTexts(own(row.spots))
 		isEnding := func(cell string) bool { return strings.HasPrefix(cell, "-") && hasLetter(cell) }
 		return !isEnding(cells[0]) && share(cells, isEnding) >= 0.3
 	}

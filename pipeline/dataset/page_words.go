@@ -40,7 +40,7 @@ func readParadigmTable(s *sheet.Sheet, o Options, refusal error) (*Paradigms, er
 	if err != nil {
 		return nil, fault.Input.At(r.place(corner), "%w", err)
 	}
-	if p.isData(0) || !isHeader(texts(p[0])) && (len(p) < 2 || p.repeatsAHeading()) {
+	if p.isData(0) || !isHeader(cellTexts(p[0])) && (len(p) < 2 || p.repeatsAHeading()) {
 		return nil, refusal
 	}
 	unit := "column"
@@ -70,7 +70,7 @@ func readParadigmTable(s *sheet.Sheet, o Options, refusal error) (*Paradigms, er
 // repeatsAHeading reports whether most of some column says what its first row does, as the tags of
 // a list would, or the first row's tags come again.
 func (p page) repeatsAHeading() bool {
-	below := p[1:].texts()
+	below := p[1:].cellTexts()
 	isBundle := func(cell string) bool { return strings.Contains(cell, ";") && looksLikeTags(cell) }
 	for j, s := range p[0] {
 		if isBundle(s.text) && share(columnOf(below, j), isBundle) >= 0.8 {
@@ -99,7 +99,9 @@ func (r *tableReader) wordRows(body page) (rows []wordRow, err error) {
 	}
 	subheading := ""
 	for _, spots := range body {
-		isRepeat := slices.ContainsFunc(r.header, func(header []spot) bool { return slices.EqualFunc(texts(header), texts(spots), strings.EqualFold) })
+		isRepeat := slices.ContainsFunc(r.header, func(header []spot) bool {
+			return slices.EqualFunc(cellTexts(header), cellTexts(spots), strings.EqualFold)
+		})
 		switch line := r.place(spots[0]).Line; {
 		case len(own(spots)) == 0:
 		case isRepeat:
@@ -124,7 +126,7 @@ func (r *tableReader) wordRows(body page) (rows []wordRow, err error) {
 
 // isAnotherHeader reports whether a row has a heading in the lemmas' column, and no forms of that word.
 func (r *tableReader) isAnotherHeader(spots []spot) bool {
-	lemma, cells := spots[r.columns.lemmas].text, texts(own(spots))
+	lemma, cells := spots[r.columns.lemmas].text, cellTexts(own(spots))
 	if namesLemma(lemma) && isHeader(cells) && share(cells, namesForms) >= 0.5 {
 		return true
 	}

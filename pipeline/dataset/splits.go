@@ -9,6 +9,7 @@ import (
 
 	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Source is where a table comes from: a file, or else rows at hand. The zero value is no table.
@@ -36,11 +37,14 @@ type Sources struct {
 	Options
 	Words    string        // the file of a secondary task's words
 	Language *g2p.Language // of a phonological method
+	// Texts are files for evidence, unless the Corpus has been read already.
+	Texts  []string
+	Corpus *texts.Corpus
 }
 
 // Paths lists the files that are read.
 func (s Sources) Paths() []string {
-	paths := []string{s.Words}
+	paths := append([]string{s.Words}, s.Texts...)
 	for _, source := range []Source{s.Train, s.Dev, s.Test} {
 		if source.Rows == nil && source.Table == nil {
 			paths = append(paths, source.Name)
@@ -57,6 +61,7 @@ type Splits struct {
 	Train     *Table // with a row for each attested form
 	Dev, Test *Table
 	Words     *Words        // nil unless a file gives them
+	Corpus    *texts.Corpus // likewise
 	Language  *g2p.Language // nil unless one was named
 	Languages []string      // of the rows, if there are several
 	Notes     []fault.Note  // how they were read, and what was passed over
@@ -112,6 +117,12 @@ func (s Sources) Read() (splits Splits, err error) {
 		return Splits{}, err
 	}
 	splits.Language = s.Language
+	splits.Corpus = s.Corpus
+	if s.Texts != nil {
+		if splits.Corpus, err = texts.ReadPaths(s.Texts...); err != nil {
+			return Splits{}, err
+		}
+	}
 	if s.Words != "" {
 		splits.Words, err = ReadWords(s.Words)
 		if err != nil {
@@ -193,6 +204,9 @@ func (s Splits) Fingerprints() map[string]string {
 	}
 	if s.Words != nil {
 		prints["the --aux-words file"] = s.Words.SHA256
+	}
+	if s.Corpus != nil {
+		prints["the --text files"] = s.Corpus.ID()
 	}
 	if s.Language != nil {
 		rules, _ := s.Language.MarshalText()

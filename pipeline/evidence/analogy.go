@@ -42,10 +42,15 @@ type analogy struct {
 // analogies returns the forms that follow from a source as other words' forms follow from theirs.
 // A word counts for more the more its own source ends or begins as this one does.
 func (l *Lexicon) analogies(t Target, s source, k kinship) map[string]analogy {
+	return l.analogiesIn(l.slot(t.Tags), t, s, k)
+}
+
+// analogiesIn is analogies for any slot of a target's word.
+func (l *Lexicon) analogiesIn(slot int, t Target, s source, k kinship) map[string]analogy {
 	found := map[string]analogy{}
 	total := 2.0 // as if one more word went some other way
 	kinTotal := total
-	for _, p := range l.relation(s.slot, l.slot(t.Tags)).precedents {
+	for _, p := range l.relation(s.slot, slot).precedents {
 		form, applies := p.apply(s.form)
 		if !applies {
 			continue

@@ -150,7 +150,7 @@ func TestNoNetworkIsAskedWhereManyWordsShowRulesThatAgree(t *testing.T) {
 func TestWordsOfTheSameClassCountForMore(t *testing.T) {
 	l := twoClasses(30) // Two thirds have k.
 	target := Target{&Word{Lemma: "zoma", Cells: []Cell{{"N;PL", []string{"zomati"}}}}, -1, "N;DU"}
-	sources := l.sources(target)
+	sources := l.sources(target, nil)
 	fromLemma := l.analogies(target, sources[0], l.kinship(sources))
 	if same, other := fromLemma["zomatu"], fromLemma["zomaku"]; same.share > other.share || same.kinShare < 5*other.kinShare {
 		t.Errorf("got %+v", fromLemma)

@@ -23,10 +23,39 @@ const (
 	unproposed  // 1 if only analogy leads to it
 	fromWorst   // from that of the nearest sources which makes it least likely; see [check]
 	backToForms // the mean of the word's forms, from the candidate
+
+	fromBest     // from the source that makes it likeliest
+	fromReliable // the mean over all sources, of which those that other words show to be reliable count for more
+	likeReliable // the same for analogy
+	likeClosely  // how much the closest word that leads to it is like this one
+	keepsStem
+	stemFits      // the log chance that it keeps the lemma's stem, or lacks it, as it does
+	likeStemMates // analogy from the sources that should share its stem, less that from the others
+	disharmony
+
+	seen // in the texts, and no known form explains that
+	seenOften
+	seenAndLong
+	seenTooOften // for the word's other forms
+	seenAsOwn    // Another cell of the word has it.
+	seenAsAnothers
+	unseenThoughCommon
+	unseenInCommonSlot
+	textLetters
+	textLength
+	seenButClaimed // by another of the word's cells
 	featureCount
 )
 
 type features [featureCount]float64
+
+var featureNames = [featureCount]string{
+	"fromLemma", "fromForms", "fromManyForms", "fromSurest", "likeLemmas", "likeForms", "unanimous", "likeInRareSlot",
+	"likeAllSources", "likeKin", "syncretic", "isLemma", "unproposed", "fromWorst", "backToForms", "fromBest", "fromReliable",
+	"likeReliable", "likeClosely", "keepsStem", "stemFits", "likeStemMates",
+	"disharmony", "seen", "seenOften", "seenAndLong", "seenTooOften", "seenAsOwn",
+	"seenAsAnothers", "unseenThoughCommon", "unseenInCommonSlot", "textLetters", "textLength", "seenButClaimed",
+}
 
 // floor keeps one source from ruling out what the others agree on.
 const floor = 0.01
@@ -34,9 +63,13 @@ const floor = 0.01
 func floored(probability float64) float64 { return math.Log(probability + floor) }
 
 // featuresOf leaves out those that need a check.
-func (h hearing) featuresOf(form string) (f features) {
+func (l *Lexicon) featuresOf(h hearing, form string) (f features) {
+	h.addByReliability(&f, form)
+	f[disharmony] = l.disharmony(h, form)
+	l.addFromTexts(&f, h, form)
 	h.addFromNetworks(&f, form)
 	h.addFromAnalogy(&f, form)
+	h.addFromStems(&f, form)
 	if form == h.Word.Lemma {
 		f[isLemma] = 1
 	}
@@ -95,6 +128,21 @@ func (h hearing) addFromAnalogy(f *features, form string) {
 	}
 }
 
+func (h hearing) addByReliability(f *features, form string) {
+	best, total := 0.0, 0.0
+	for _, o := range h.opinions {
+		weight := math.Pow(o.reliability, 3)
+		total += weight
+		best = max(best, o.probability(form))
+		f[fromReliable] += weight * floored(o.probability(form))
+		f[likeReliable] += weight * o.analogies[form].share
+		f[likeClosely] = max(f[likeClosely], math.Log1p(o.analogies[form].likeness)/3)
+	}
+	f[fromBest] = floored(best)
+	f[fromReliable] /= total
+	f[likeReliable] /= total
+}
+
 func (s source) nearness() float64 { return math.Exp(-s.distance / 3) }
 
 func (o opinion) sureness() float64 {
@@ -115,13 +163,26 @@ func (o opinion) unanimity(form string) float64 {
 }
 
 // signs say how likely the best candidate is to be right. As with features, a new one goes last.
-type signs [8]float64
+type signs [len(signNames)]float64
+
+var signNames = [...]string{
+	"bias", "share", "fromSurest", "unanimous", "fewCells", "rarity", "backToForms", "likeKin", "reliability", "likeClosely",
+	"likeReliable", "stemFits", "alternates", "disharmony", "seen", "seenAsOwn", "unseenThoughCommon", "unseenInCommonSlot",
+	"seenAndLong", "fromWorst", "seenButClaimed",
+}
 
 // signs takes the best candidate's share of all, and its features.
 func (h hearing) signs(share float64, f features) signs {
 	otherCells := len(h.Word.Cells)
 	if slices.ContainsFunc(h.Word.Cells, func(c Cell) bool { return c.Tags == h.Tags }) {
 		otherCells--
+	}
+	reliability, alternates := 0.0, 0.0
+	for _, o := range h.opinions {
+		reliability = max(reliability, o.reliability)
+		if o.alternates {
+			alternates = 1
+		}
 	}
 	return signs{
 		1,
@@ -132,6 +193,19 @@ func (h hearing) signs(share float64, f features) signs {
 		h.rarity,
 		f[backToForms],
 		f[likeKin],
+		logit(reliability),
+		f[likeClosely],
+		f[likeReliable],
+		f[stemFits],
+		alternates,
+		f[disharmony],
+		f[seen],
+		f[seenAsOwn],
+		f[unseenThoughCommon],
+		f[unseenInCommonSlot],
+		f[seenAndLong],
+		f[fromWorst] / 3,
+		f[seenButClaimed],
 	}
 }
 

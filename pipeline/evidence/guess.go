@@ -27,9 +27,11 @@ type Guess struct {
 	Candidates []Candidate
 	// From is the source that speaks most for the best one, and FromTags its tags, if it is not the lemma.
 	From, FromTags string
-	// Like is the index of a word that goes the same way, or -1, and LikeForm its form in this cell.
-	Like     int
-	LikeForm string
+	// Like is the index of a word that takes the same step, or -1. That goes from LikeFrom to LikeForm.
+	Like               int
+	LikeFrom, LikeForm string
+	// Seen is how often the texts have the best candidate.
+	Seen int
 }
 
 // Guess answers targets. It never looks at what a word has in the target's own cell.
@@ -59,16 +61,15 @@ func (l *Lexicon) explain(h hearing, candidates []Candidate) Guess {
 	}
 	opinions := slices.Clone(h.opinions)
 	slices.SortStableFunc(opinions, func(a, b opinion) int { return cmp.Compare(support(b), support(a)) })
-	g := Guess{Candidates: candidates, From: opinions[0].form, Like: -1}
-	if opinions[0].cell != nil {
-		g.FromTags = opinions[0].cell.Tags
+	from := opinions[max(slices.IndexFunc(opinions, func(o opinion) bool { return o.analogies[best].words > 0 }), 0)]
+	g := Guess{Candidates: candidates, From: from.form, Like: -1, Seen: l.Seen(best)}
+	if from.cell != nil {
+		g.FromTags = from.cell.Tags
 	}
-	for _, o := range opinions {
-		if a, found := o.analogies[best]; found {
-			g.Like = a.closest
-			g.LikeForm = l.form(a.closest, l.slot(h.Tags))
-			break
-		}
+	if a, found := from.analogies[best]; found {
+		g.Like = a.closest
+		g.LikeFrom = l.form(a.closest, from.slot)
+		g.LikeForm = l.form(a.closest, l.slot(h.Tags))
 	}
 	return g
 }

@@ -32,6 +32,11 @@ type hearing struct {
 	forms    []string   // that any of them proposes
 	features []features // of each form
 	rarity   float64    // of the target's slot: 1 if no other word attests it, and less the more do
+
+	stem        string  // that the lemma would keep in the target, as a rule
+	alternating float64 // the chance that it does not
+	use         use
+	claims      claims
 }
 
 // Most targets are settled by the lemma and the nearest forms. The others get more.
@@ -43,8 +48,15 @@ const (
 // hear gathers the candidates for targets, with their features. Trust only says how much is worth asking.
 func (l *Lexicon) hear(targets []Target, trust Trust, networks Networks) ([]hearing, error) {
 	hearings := make([]hearing, len(targets))
+	var own alternants
+	var claimed claims
 	for i, t := range targets {
-		hearings[i] = l.newHearing(t)
+		if i == 0 || t.Word != targets[i-1].Word {
+			own = l.alternantsOf(t.Word, t.Index)
+			claimed = l.claimsOf(t)
+		}
+		hearings[i] = l.newHearing(t, own)
+		hearings[i].claims = claimed
 		hearings[i].settleByRule()
 	}
 	for range 2 { // The second round takes the rest of the sources.
@@ -54,17 +66,21 @@ func (l *Lexicon) hear(targets []Target, trust Trust, networks Networks) ([]hear
 	}
 	for i := range hearings {
 		h := &hearings[i]
+		l.addSeenForms(h)
 		for _, form := range h.forms {
-			h.features = append(h.features, h.featuresOf(form))
+			h.features = append(h.features, l.featuresOf(*h, form))
 		}
 	}
 	return hearings, check(hearings, trust, networks)
 }
 
-func (l *Lexicon) newHearing(t Target) hearing {
-	sources := l.sources(t)
+func (l *Lexicon) newHearing(t Target, own alternants) hearing {
+	sources := l.sources(t, own)
 	kin := l.kinship(sources)
 	h := hearing{Target: t, rarity: 1 / math.Sqrt(float64(1+l.othersAttesting(t)))}
+	h.stem = l.stem(t.Word.Lemma, l.slot(t.Tags), t.Index)
+	h.alternating = l.chanceOfAlternating(t, sources, slices.ContainsFunc(sources, func(s source) bool { return s.alternates }))
+	h.use = l.useOf(t)
 	for _, s := range sources {
 		r := l.relation(s.slot, l.slot(t.Tags))
 		h.waiting = append(h.waiting, opinion{
@@ -74,6 +90,7 @@ func (l *Lexicon) newHearing(t Target) hearing {
 			sameness:    r.sameness(t.Index),
 		})
 	}
+	h.keepStemMates()
 	return h
 }
 
@@ -131,6 +148,17 @@ func (h *hearing) add(o opinion) {
 	for _, form := range proposed {
 		if form != "" && !slices.Contains(h.forms, form) {
 			h.forms = append(h.forms, form)
+		}
+	}
+}
+
+// addSeenForms takes what even one other word leads to, if the texts have it.
+func (l *Lexicon) addSeenForms(h *hearing) {
+	for i := 0; i < len(h.opinions) && l.SuitsTexts(); i++ {
+		for _, form := range slices.Sorted(maps.Keys(h.opinions[i].analogies)) {
+			if !slices.Contains(h.forms, form) && l.Seen(form) > 0 {
+				h.forms = append(h.forms, form)
+			}
 		}
 	}
 }

@@ -1,48 +1,67 @@
 package evidence
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/optimize"
 )
 
 // firmness is the strength of the pull towards the prior. A small table's few tests move it only a little.
 const firmness = 100
 
-// trial is a held-out cell's candidates.
-type trial struct {
+// Trial is the candidates for a cell whose forms are known.
+type Trial struct {
 	hearing
-	weight float64 // of its outcome
+	Weight float64 // of its outcome
 	right  []bool
+}
+
+// Try hears targets, and gives each the weight 1. answers returns the right forms of one.
+func (l *Lexicon) Try(targets []Target, networks Networks, answers func(Target) []string) (trials []Trial, err error) {
+	hearings, err := l.hear(targets, Prior, networks)
+	for _, h := range hearings {
+		next := Trial{hearing: h, Weight: 1}
+		for _, form := range h.forms {
+			next.right = append(next.right, isAmong(form, answers(h.Target)))
+		}
+		if len(h.forms) > 0 {
+			trials = append(trials, next)
+		}
+	}
+	return trials, err
+}
+
+// Outcome returns whether a trial's best candidate is right, and the confidence in it.
+func (t Trust) Outcome(trial Trial) (right bool, confidence float64) {
+	best := t.rank(trial.hearing)[0]
+	return trial.right[slices.Index(trial.forms, best.Form)], best.Probability
+}
+
+// Fitted returns the trust that suits some trials best, with a pull of some strength towards this one.
+func (t Trust) Fitted(trials []Trial, firmness float64) Trust {
+	t.fitWeights(trials, firmness)
+	t.fitCalibration(trials, firmness)
+	return t
 }
 
 // Learn fits the trust to the cells of each fold. without returns the networks that left one out.
 func (l *Lexicon) Learn(folds int, without func(fold int) Networks) (Trust, error) {
-	var trials []trial
-	weights := l.likenessToGaps()
+	var trials []Trial
 	for fold := range folds {
-		hearings, err := l.hear(l.heldOut(fold, folds), Prior, without(fold))
+		more, err := l.Try(l.heldOut(fold, folds), without(fold), l.Attested)
 		if err != nil {
 			return Trust{}, err
 		}
-		for _, h := range hearings {
-			next := trial{hearing: h, weight: weights[h.Index]}
-			for _, form := range h.forms {
-				next.right = append(next.right, isAmong(form, l.Attested(h.Target)))
-			}
-			if len(h.forms) > 0 {
-				trials = append(trials, next)
-			}
-		}
+		trials = append(trials, more...)
 	}
-	t := Prior
-	t.fitWeights(trials)
-	t.fitCalibration(trials)
+	weights := l.likenessToGaps()
+	for i := range trials {
+		trials[i].Weight = weights[trials[i].Index]
+	}
+	t := Prior.Fitted(trials, firmness)
 	// If all of n words have gone one way, the next does so with a chance of (n+1)/(n+2), by Laplace's rule.
 	words := float64(l.countWords())
-	t.Ceiling = min((words+1)/(words+2), Prior.Ceiling)
+	t.Ceiling = min((words+1)/(words+2), mostConfidence)
 	return t, nil
 }
 
@@ -91,72 +110,30 @@ func (l *Lexicon) heldOut(fold, folds int) (targets []Target) {
 }
 
 // fitWeights makes the right forms likely, where they are among the candidates.
-func (t *Trust) fitWeights(trials []trial) {
-	fit(t.Weights[:], func(weights, gradient []float64) (loss float64) {
-		for _, trial := range trials {
-			shares := Trust{Weights: features(weights)}.shares(trial.features)
-			onRight := 0.0
-			for i, share := range shares {
-				if trial.right[i] {
-					onRight += share
-				}
-			}
-			if onRight == 0 {
-				continue
-			}
-			loss -= trial.weight * math.Log(onRight)
-			for i, share := range shares {
-				if trial.right[i] {
-					share -= share / onRight
-				}
-				floats.AddScaled(gradient, trial.weight*share, trial.features[i][:])
-			}
+func (t *Trust) fitWeights(trials []Trial, firmness float64) {
+	var choices []choice
+	for i := range trials {
+		trial := &trials[i]
+		next := choice{right: trial.right, weight: trial.Weight}
+		for k := range trial.features {
+			next.options = append(next.options, trial.features[k][:])
 		}
-		return loss
-	})
+		choices = append(choices, next)
+	}
+	fit(t.Weights[:], choices, firmness)
 }
 
 // fitCalibration is a logistic regression of being right on its signs.
-func (t *Trust) fitCalibration(trials []trial) {
-	var seen []signs
-	var outcomes []float64
+func (t *Trust) fitCalibration(trials []Trial, firmness float64) {
+	var choices []choice
 	for _, trial := range trials {
 		shares := t.shares(trial.features)
 		best := floats.MaxIdx(shares)
-		seen = append(seen, trial.signs(shares[best], trial.features[best]))
-		outcomes = append(outcomes, 0)
-		t.Tested++
-		if trial.right[best] {
-			outcomes[len(outcomes)-1] = 1
+		isRight, signs := trial.right[best], trial.signs(shares[best], trial.features[best])
+		choices = append(choices, choice{[][]float64{signs[:], make([]float64, len(signs))}, []bool{isRight, !isRight}, trial.Weight})
+		if t.Tested++; isRight {
 			t.Right++
 		}
 	}
-	fit(t.Calibration[:], func(weights, gradient []float64) (loss float64) {
-		for i, s := range seen {
-			odds := floats.Dot(weights, s[:])
-			weight := trials[i].weight
-			loss += weight * (floats.LogSumExp([]float64{0, odds}) - outcomes[i]*odds)
-			floats.AddScaled(gradient, weight*(sigmoid(odds)-outcomes[i]), s[:])
-		}
-		return loss
-	})
-}
-
-// fit moves weights to where a loss is least, with a pull towards where they began. loss adds to gradient.
-func fit(weights []float64, loss func(weights, gradient []float64) float64) {
-	prior := slices.Clone(weights)
-	withPull := func(x, gradient []float64) float64 {
-		floats.SubTo(gradient, x, prior)
-		pull := firmness * floats.Dot(gradient, gradient) / 2
-		floats.Scale(firmness, gradient)
-		return pull + loss(x, gradient)
-	}
-	problem := optimize.Problem{
-		Func: func(x []float64) float64 { return withPull(x, make([]float64, len(x))) },
-		Grad: func(gradient, x []float64) { withPull(x, gradient) },
-	}
-	// A search that rounding ends early still gives the best point that it found.
-	if result, _ := optimize.Minimize(problem, prior, &optimize.Settings{GradientThreshold: 1e-4}, nil); result != nil {
-		copy(weights, result.X)
-	}
+	fit(t.Calibration[:], choices, firmness)
 }

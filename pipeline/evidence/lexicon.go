@@ -15,6 +15,7 @@ import (
 
 	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/tags"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Word is all that is known of a lexeme.
@@ -65,6 +66,8 @@ type Lexicon struct {
 	Words []Word
 	// Earlier has the folds that forms were in for the networks that training starts from.
 	Earlier Folding
+	// Texts may be nil. They must be set before the first guess.
+	Texts *texts.Words
 
 	scheme  tags.Scheme
 	slots   map[string]int // A slot is the same for all ways of writing a bundle.
@@ -77,6 +80,13 @@ type Lexicon struct {
 
 	mutex     sync.Mutex
 	relations map[[2]int]*relation
+	keys      sync.Map // of forms, in the texts
+
+	// These are worked out when they are first needed.
+	alternants func() []alternants // by word
+	vowelPairs func() vowelPairs
+	usage      func() usage
+	slips      func() map[slip][]int
 }
 
 // These stand where a slot would.
@@ -95,6 +105,10 @@ func NewLexicon(words []Word, scheme tags.Scheme) *Lexicon {
 		byLemma:   map[string]int{},
 		relations: map[[2]int]*relation{},
 	}
+	l.alternants = sync.OnceValue(l.findAlternants)
+	l.vowelPairs = sync.OnceValue(l.countVowelPairs)
+	l.usage = sync.OnceValue(l.learnUsage)
+	l.slips = sync.OnceValue(l.findSlips)
 	for w, word := range slices.Backward(words) {
 		if word.Lemma != "" {
 			l.byLemma[norm.NFC.String(word.Lemma)] = w

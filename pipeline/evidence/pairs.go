@@ -25,6 +25,9 @@ func digest(tags, form string) uint32 {
 	return binary.BigEndian.Uint32(hash[:])
 }
 
+// Spare keeps a form from being tested on, as befits a guess.
+func (f Folding) Spare(tags, form string, folds int) { f[digest(tags, form)] = folds }
+
 // Folding returns the folds of the lexicon's forms, and of all earlier ones.
 func (l *Lexicon) Folding(folds int) Folding {
 	folding := Folding{}

@@ -21,10 +21,16 @@ func findRewrite(from, to string) rewrite {
 	}
 }
 
-func (r rewrite) apply(form string) (string, bool) {
+// stemOf returns what the rewrite keeps of a form, if it fits.
+func (r rewrite) stemOf(form string) (string, bool) {
 	stem, begins := strings.CutPrefix(form, r.fromPrefix)
 	stem, ends := strings.CutSuffix(stem, r.fromSuffix)
-	if !begins || !ends || stem == "" {
+	return stem, begins && ends && stem != ""
+}
+
+func (r rewrite) apply(form string) (string, bool) {
+	stem, fits := r.stemOf(form)
+	if !fits {
 		return "", false
 	}
 	return r.toPrefix + stem + r.toSuffix, true

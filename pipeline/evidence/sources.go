@@ -15,6 +15,8 @@ type source struct {
 	form     string
 	slot     int
 	distance float64 // from the target, in tags
+	// alternates says that it lacks the stem of the lemma.
+	alternates bool
 }
 
 // row asks a network for the target, from a source.
@@ -31,12 +33,21 @@ func (t Target) reversed(s source, form string) dataset.Row {
 	return dataset.Row{Lemma: form, SourceTags: t.Tags, Tags: s.cell.Tags, Form: s.form, Properties: t.Word.Properties}
 }
 
-// sources returns the lemma of a target's word, if it has one, and then its nearest forms.
-func (l *Lexicon) sources(t Target) (sources []source) {
+// sources returns the lemma of a target's word, if it has one, and then its nearest forms. Of those that
+// alternate, the nearest comes early, since it tells what the others cannot.
+func (l *Lexicon) sources(t Target, own alternants) (sources []source) {
 	if t.Word.Lemma != "" {
 		sources = []source{{form: t.Word.Lemma, slot: lemmaSlot}}
 	}
-	return append(sources, l.nearest(t, mostSources, nil)...)
+	forms := l.nearest(t, len(t.Word.Cells), nil)
+	for i := range forms {
+		forms[i].alternates = own[forms[i].slot]
+	}
+	if at := slices.IndexFunc(forms, func(s source) bool { return s.alternates }); at >= firstSources {
+		moved := forms[at]
+		forms = slices.Insert(slices.Delete(forms, at, at+1), firstSources-1, moved)
+	}
+	return append(sources, forms[:min(len(forms), mostSources)]...)
 }
 
 // nearest returns up to n other cells of a target's word. Those that share more tags with it come

@@ -2,6 +2,8 @@ package evidence
 
 import (
 	"cmp"
+	_ "embed"
+	"encoding/json"
 	"math"
 	"slices"
 
@@ -21,28 +23,48 @@ type Trust struct {
 	Right  int `json:"right"`
 }
 
-// Prior is the trust before any cell is tested. It was fitted to the gaps of 40 tables, which
-// docs/results.md lists. Features that overlap can have a weight below zero.
-var Prior = Trust{
-	Weights: features{
-		fromLemma:      0.33,
-		fromForms:      -0.02,
-		fromManyForms:  0.18,
-		fromSurest:     0.22,
-		likeLemmas:     -0.16,
-		likeForms:      -0.09,
-		unanimous:      -0.02,
-		likeInRareSlot: 0.88,
-		likeAllSources: 0.42,
-		likeKin:        1.9,
-		syncretic:      0.37,
-		isLemma:        0.52,
-		unproposed:     -0.72,
-		fromWorst:      0.12,
-		backToForms:    0.18,
-	},
-	Calibration: signs{0.57, 0.8, 0.07, -0.08, -1.02, -1.43, 0.15, 0.68},
-	Ceiling:     0.99,
+//go:embed prior.json
+var priorFile []byte
+
+// Prior is the trust before any cell is tested. bench/ranker fits it to the gaps of the tables that it
+// lists. Features that overlap can have a weight below zero.
+var Prior = readPrior()
+
+// mostConfidence is that of any guess.
+const mostConfidence = 0.99
+
+// Named is a trust's weights, by the names of what they weigh.
+type Named struct {
+	Weights     map[string]float64 `json:"weights"`
+	Calibration map[string]float64 `json:"calibration"`
+}
+
+func readPrior() Trust {
+	var named Named
+	if err := json.Unmarshal(priorFile, &named); err != nil {
+		panic(err)
+	}
+	t := Trust{Ceiling: mostConfidence}
+	for i, name := range featureNames {
+		t.Weights[i] = named.Weights[name]
+	}
+	for i, name := range signNames {
+		t.Calibration[i] = named.Calibration[name]
+	}
+	return t
+}
+
+// Named returns the trust as the file of the prior has it.
+func (t Trust) Named() Named {
+	named := Named{map[string]float64{}, map[string]float64{}}
+	rounded := func(weight float64) float64 { return math.Round(100*weight) / 100 }
+	for i, name := range featureNames {
+		named.Weights[name] = rounded(t.Weights[i])
+	}
+	for i, name := range signNames {
+		named.Calibration[name] = rounded(t.Calibration[i])
+	}
+	return named
 }
 
 func (t Trust) shares(candidates []features) []float64 {
@@ -50,11 +72,7 @@ func (t Trust) shares(candidates []features) []float64 {
 	for i, f := range candidates {
 		shares[i] = floats.Dot(t.Weights[:], f[:])
 	}
-	total := floats.LogSumExp(shares)
-	for i := range shares {
-		shares[i] = math.Exp(shares[i] - total)
-	}
-	return shares
+	return softmax(shares)
 }
 
 func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

@@ -41,7 +41,7 @@ func Sheet(p *lexicon.Project) *sheet.Sheet {
 			cells[places[cell.Column]] = cell.Typed()
 			legend.Add(word.Lemma, cell)
 			if cell.Kind == lexicon.Guessed {
-				s.Set(len(s.Rows)-1, places[cell.Column], dataset.Mark(cell.Text, cell.Confidence, false), cell.Confidence)
+				s.Set(len(s.Rows)-1, places[cell.Column], dataset.Mark(cell.Text, cell.Confidence, 0, false), cell.Confidence)
 			}
 		}
 	}

@@ -207,7 +207,10 @@ func (p planner) lay(run *Run, m member, flags map[string]string) error {
 			return fmt.Errorf("%s has a placeholder, which has no one value in a model of several datasets", name)
 		}
 	}
-	for name, path := range map[string]*string{"aux-words": &run.Files.AuxWords, "init": &run.Files.Init} {
+	if flags["text"] != "" {
+		flags["evidence"] = "true"
+	}
+	for name, path := range map[string]*string{"aux-words": &run.Files.AuxWords, "text": &run.Files.Text, "init": &run.Files.Init} {
 		if text, given := flags[name]; given {
 			*path = m.locate(p.Root, text)
 			delete(flags, name)

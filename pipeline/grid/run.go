@@ -104,6 +104,7 @@ type Files struct {
 	Test      string          `json:"test,omitempty" yaml:"test"`
 	Example   bool            `json:"example,omitempty,string" yaml:"example"`
 	AuxWords  string          `json:"aux-words,omitempty" yaml:"-"`
+	Text      string          `json:"text,omitempty" yaml:"-"`
 	Init      string          `json:"init,omitempty" yaml:"-"`
 	Languages []LanguageFiles `json:"languages,omitempty" yaml:"-"` // in the place of Train, Dev and Test
 
@@ -140,6 +141,9 @@ func (f Files) read(cfg config.Config, base *inputs.Base) (*inputs.Inputs, error
 		Test:    dataset.Source{Name: f.Test},
 		Words:   f.AuxWords,
 		Options: dataset.Options{Columns: layout, Sheet: f.Sheet, Literal: f.Literal, SkipBad: f.SkipBad, Skip: f.Skip, Forms: f.Forms},
+	}
+	if f.Text != "" {
+		sources.Texts = []string{f.Text}
 	}
 	for _, l := range f.Languages {
 		sources.Languages = append(sources.Languages, dataset.LanguageSources{

@@ -79,6 +79,7 @@ type Cell struct {
 	// Variants are the attested forms, if the text is not simply one.
 	Variants   []string `json:"variants,omitempty"`
 	Confidence float64  `json:"confidence,omitempty"` // of a guess
+	Seen       int      `json:"seen,omitempty"`       // how often the texts have a guess
 }
 
 // Place names a cell by the IDs of its word and its column.

@@ -73,7 +73,7 @@ func describeVariant(runs []grid.Run) string {
 // fileFlags names files without their folders, which are nobody else's concern.
 func fileFlags(f grid.Files) map[string]string {
 	flags := map[string]string{}
-	for name, path := range map[string]string{"aux-words": f.AuxWords, "init": f.Init} {
+	for name, path := range map[string]string{"aux-words": f.AuxWords, "text": f.Text, "init": f.Init} {
 		if path != "" {
 			flags[name] = filepath.Base(path)
 		}

@@ -1,6 +1,6 @@
 // Joins the parts of the workbench to an open table.
 
-import { download } from "./api.js";
+import { download, send } from "./api.js";
 import { CellPanel } from "./cell-panel.js";
 import { answerOf, askLines, byId, count, element, inputById, item, own, percent, showPart, small, unwarn, warn } from "./dom.js";
 import { Editor } from "./editor.js";
@@ -69,6 +69,14 @@ function setUpButtons(editor) {
     const columns = bundles.map((text) => ({ word: HEADING, column: table.newColumnID(text), text }));
     table.change(columns);
     editor.go(columns[0] && { word: grid.chosen.word, column: columns[0].column });
+  });
+  const chooser = inputById("text-file");
+  byId("add-text").addEventListener("click", () => chooser.click());
+  chooser.addEventListener("change", async () => {
+    for (const file of [...(chooser.files ?? [])]) {
+      await send(`workbench/texts?${new URLSearchParams({ project: table.view.project, name: file.name })}`, file).catch(warn);
+    }
+    chooser.value = "";
   });
   byId("download").addEventListener("click", () => void offerDownloads(editor).catch(warn));
   byId("refused-close").addEventListener("click", () => table.queue.dismiss());
@@ -160,6 +168,7 @@ function statusOf(view) {
   if (view.training) return view.has_model ? "Learning from your edits" : "Learning; you can type meanwhile";
   if (!view.has_model) return view.attested < 2 ? "Type a few forms, and guessing begins" : "About to learn";
   if (view.stale > fewWords) return `Guessing: ${count(view.stale, "word")} to go`;
-  const counts = `${view.attested.toLocaleString("en")} attested · ${view.guessed.toLocaleString("en")} guessed`;
+  const texts = view.tokens > 0 ? `${count(view.tokens, "token")} of text · ` : "";
+  const counts = `${texts}${view.attested.toLocaleString("en")} attested · ${view.guessed.toLocaleString("en")} guessed`;
   return view.guessed > 0 ? `${counts}, about ${percent(view.accuracy)} right` : counts;
 }

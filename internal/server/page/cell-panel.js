@@ -149,10 +149,11 @@ export class CellPanel {
     grounds.append(best === this.table.cell(place)?.text ? "It follows from " : element("span", "", own(best), " would follow from "));
     grounds.append(own(e.from ?? ""), e.from_tags ? ` (${e.from_tags})` : "");
     grounds.append(".");
-    if (e.like_form) grounds.append(" Compare ", ...(e.like_lemma ? [own(e.like_lemma), ", which has "] : []), own(e.like_form), ".");
+    if (e.like_form) grounds.append(" Compare ", own(e.like_from ?? ""), ", which gives ", own(e.like_form), ".");
+    const usage = e.seen ? [element("p", "grounds seen", own(best), ` is seen ${e.seen === 1 ? "once" : `${e.seen} times`} in the texts`, ...(e.context ? [": ", element("q", "", own(e.context))] : ["."]))] : [];
     const others = this.#runnersUp().map(({ form, probability }, n) =>
       item(() => this.editor.attest(form), element("i", "", own(form)), small(percent(probability)), element("kbd", "", `Alt+${n + 1}`)),
     );
-    return [grounds, element("ul", "list runners-up", ...others)];
+    return [grounds, ...usage, element("ul", "list runners-up", ...others)];
   }
 }

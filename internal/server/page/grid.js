@@ -241,6 +241,7 @@ export class Grid {
     drawn.role = "gridcell";
     if (cell?.kind === "guessed") {
       drawn.classList.add(shade(cell.confidence ?? 0));
+      drawn.classList.toggle("seen", Boolean(cell.seen));
       drawn.append(small(percent(cell.confidence ?? 0)));
     }
     drawn.classList.toggle("unsaved", Boolean(cell?.unsaved));

@@ -8,6 +8,7 @@ interface Cell {
   text?: string;
   variants?: string[];
   confidence?: number;
+  seen?: number;
   unsaved?: boolean;
 }
 
@@ -40,6 +41,7 @@ interface View {
   accuracy: number;
   column_accuracy: Record<string, number>;
   to_ask: Place[];
+  tokens: number;
   has_model: boolean;
   training: boolean;
   progress: number;
@@ -129,7 +131,10 @@ interface Explanation {
   from?: string;
   from_tags?: string;
   like_lemma?: string;
+  like_from?: string;
   like_form?: string;
+  seen?: number;
+  context?: string;
 }
 
 interface Reading extends Place {
