@@ -78,16 +78,18 @@ func TestFillsEstimateIsNearTheTruth(t *testing.T) {
 			table[i+1][1] = truth[i]
 		}
 	}
-	filled, err := flexion.Fill(t.Context(), table, flexion.FillOptions{})
-	testenv.Must(t, err)
-	right := 0.0
-	for _, g := range filled.Guesses {
-		if g.Form == truth[g.Row-1] {
-			right += 100.0 / 240
+	for _, folds := range []int{1, 2} {
+		filled, err := flexion.Fill(t.Context(), table, flexion.FillOptions{Folds: folds, Threads: 2})
+		testenv.Must(t, err)
+		right := 0.0
+		for _, g := range filled.Guesses {
+			if g.Form == truth[g.Row-1] {
+				right += 100.0 / 240
+			}
 		}
-	}
-	if right < 55 || math.Abs(filled.Accuracy-right) > 15 {
-		t.Errorf("%.1f%% are right, and the estimate is %.1f%%", right, filled.Accuracy)
+		if right < 55 || math.Abs(filled.Accuracy-right) > 15 {
+			t.Errorf("with %d folds, %.1f%% are right, and the estimate is %.1f%%", folds, right, filled.Accuracy)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -20,6 +21,7 @@ import (
 	"github.com/flexion/flexion/internal/train"
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 const verbs = "lemma,V;PST,V;PRS\nkala,,\nmora,morata,morami\nsena,senata,senami\ntula,tulata,tulami\npika,pikata,pikami\n"
@@ -118,6 +120,23 @@ func TestAFailedTrainingIsShownAndTriedAgain(t *testing.T) {
 	r.pause(Quiet)
 	if s := r.until(isAtRest); s.Problem != nil || s.Project.Count(lexicon.Attested) != 10 {
 		t.Errorf("got %+v", s)
+	}
+}
+
+func TestATextIsLearntFromAndKept(t *testing.T) {
+	dir := t.TempDir()
+	r := open(t, dir)
+	testenv.Must(t, r.AddTexts(texts.File{Name: "story.txt", Content: []byte(strings.ReplaceAll(verbs, ",", " ") + "kalata kalata")}))
+	if err := r.AddTexts(texts.File{Name: "story.txt", Content: []byte{0}}); err == nil {
+		t.Error("a file that is no text was taken")
+	}
+	s := r.until(isAtRest)
+	if cell := s.Project.Word(0).Cell(0); cell.Kind != lexicon.Guessed || cell.Seen != 2 {
+		t.Errorf("got %+v", cell)
+	}
+	r.Close()
+	if again := open(t, dir); again.trainings.Load() != 0 || again.until(isAtRest).Corpus.ID() != s.Corpus.ID() {
+		t.Error("it trained again, or lost the text")
 	}
 }
 

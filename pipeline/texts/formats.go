@@ -48,13 +48,14 @@ func (c *Corpus) addText(text string) error {
 }
 
 func (c *Corpus) addLines(text string, hasCounts bool) {
+	before := c.Tokens
 	for line := range strings.Lines(text) {
 		if !hasCounts {
 			c.addLine(line)
 		} else if row := countRow.FindStringSubmatch(strings.TrimSpace(line)); row != nil {
 			count, _ := strconv.Atoi(row[2] + row[3])
 			c.addCount(row[1]+row[4], count)
-		} else {
+		} else if c.Tokens > before { // The first may be a header.
 			c.addCount(line, 1)
 		}
 	}
