@@ -18,18 +18,18 @@ func (l *Lexicon) learnUsage() (u usage) {
 	}
 	const enough = 500 // forms
 	u.owners = map[string][]int{}
-	gain, forms := 0.0, 0.0
+	var sample []string
 	for w, word := range l.Words {
 		for _, form := range word.forms() {
 			key := l.Texts.Rarest(form)
 			u.owners[key] = append(u.owners[key], w)
-			if forms < enough && key != "" {
-				gain += l.Texts.Letters().Gain(key)
-				forms++
+			if len(sample) < enough {
+				sample = append(sample, key)
 			}
 		}
 	}
-	u.relevance = min(max((gain/max(forms, 1)+0.1)/0.25, 0), 1)
+	const alienGain, fullGain = -0.3, 0.0
+	u.relevance = min(max((l.Texts.Letters().Gain(sample)-alienGain)/(fullGain-alienGain), 0), 1)
 	return u
 }
 

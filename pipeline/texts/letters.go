@@ -11,7 +11,10 @@ type Letters struct {
 // run is the hash of some letters, with or without the one that follows them.
 type run uint64
 
-func (r run) and(letter rune) run { return (r ^ run(letter+2)) * 0x9e3779b97f4a7c15 }
+// noLetters and the factor are those of FNV-1a.
+const noLetters run = 0xcbf29ce484222325
+
+func (r run) and(letter rune) run { return (r ^ run(uint32(letter))) * 0x100000001b3 }
 
 // edge stands before and after a word, and follows is put between a history and its next letter.
 const edge, follows = 0, -1
@@ -32,7 +35,7 @@ func newLetters(order int, words []string) *Letters {
 func (l *Letters) walk(word string, visit func(length int, history, whole run)) {
 	letters := append(append([]rune{edge}, []rune(word)...), edge)
 	for i := 1; i < len(letters); i++ {
-		history := run(1)
+		history := noLetters
 		for length := range min(l.order, i+1) {
 			visit(length, history, history.and(follows).and(letters[i]))
 			history = history.and(letters[max(i-length-1, 0)])
@@ -43,9 +46,15 @@ func (l *Letters) walk(word string, visit func(length int, history, whole run)) 
 // Score returns a word's log probability.
 func (l *Letters) Score(word string) float64 { return l.score(word, l.order) }
 
-// Gain returns how much likelier a word is than its letters in any order, for each of them.
-func (l *Letters) Gain(word string) float64 {
-	return (l.Score(word) - l.score(word, 1)) / float64(1+len([]rune(word)))
+// Gain returns how much likelier a letter of some words is, after the two before it, than its share of
+// their own letters makes it. That is below zero for words of most other languages.
+func (l *Letters) Gain(words []string) float64 {
+	own, gain, letters := newLetters(1, words), 0.0, 1
+	for _, word := range words {
+		gain += l.score(word, 3) - own.Score(word)
+		letters += 1 + len([]rune(word))
+	}
+	return gain / float64(letters)
 }
 
 func (l *Letters) score(word string, order int) (total float64) {

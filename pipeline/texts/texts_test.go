@@ -2,6 +2,7 @@ package texts
 
 import (
 	"maps"
+	"math"
 	"strings"
 	"testing"
 
@@ -65,5 +66,17 @@ func TestAFileThatIsNoTextIsRefused(t *testing.T) {
 		if _, err := Read(File{"t", []byte(text)}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", text, err)
 		}
+	}
+}
+
+func TestTheChancesOfAllWordsAddUpToNoMoreThanOne(t *testing.T) {
+	letters := newLetters(5, strings.Fields(strings.Repeat("ab abc ba cab ", 50)))
+	total := 0.0
+	for words := []string{""}; len(words[0]) < 6; words = words[1:] {
+		total += math.Exp(letters.Score(words[0]))
+		words = append(words, words[0]+"a", words[0]+"b", words[0]+"c")
+	}
+	if total < 0.95 || total > 1 || letters.Gain([]string{"abc"}) <= 0 || letters.Gain([]string{"cba"}) >= 0 {
+		t.Errorf("got %v, and the gains %v and %v", total, letters.Gain([]string{"abc"}), letters.Gain([]string{"cba"}))
 	}
 }
