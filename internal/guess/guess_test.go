@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/flexion/flexion/internal/files"
@@ -17,6 +18,7 @@ import (
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // verbs has some whole words, and then one with two gaps.
@@ -64,6 +66,23 @@ func TestTrainingStartsAfreshWheneverTheProjectHasDoubled(t *testing.T) {
 	testenv.Must(t, os.WriteFile(filepath.Join(dir, saved.ModelName), []byte("damaged"), 0o666))
 	if _, carriedOn := retrain(t, verbs(t, 14, "V;AOR"), dir); carriedOn {
 		t.Error("it carried on from a damaged model")
+	}
+}
+
+func TestOnlyAGuessThatTheTextsStillHaveIsLearntAndItStaysAGuess(t *testing.T) {
+	p := verbs(t, 12, "V;PST")
+	word := p.Words[12].With(
+		lexicon.Cell{Kind: lexicon.Guessed, Text: "sakota", Confidence: 0.8, Seen: 1},
+		lexicon.Cell{Column: 1, Kind: lexicon.Guessed, Text: "sakomi", Confidence: 0.8, Seen: 1},
+	)
+	word.GuessedBy = "earlier"
+	corpus, err := texts.Read(texts.File{Name: "t", Content: []byte("sakota")})
+	testenv.Must(t, err)
+	m, err := Train(t.Context(), p.With(word), Training{Trainer: guesstest.Trainer, Seed: 1, Corpus: corpus})
+	testenv.Must(t, err)
+	defer m.Free()
+	if learnt := fmt.Sprint(m.Evidence.Confirmed); !strings.Contains(learnt, "sakota") || strings.Contains(learnt, "sakomi") || len(m.Evidence.Words) != 12 {
+		t.Errorf("it has learnt %s, and holds %d words", learnt, len(m.Evidence.Words))
 	}
 }
 

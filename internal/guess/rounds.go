@@ -8,6 +8,7 @@ import (
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/pipeline/evidence"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // MostRounds is how often a model learns from the guesses that the texts bear out.
@@ -26,6 +27,26 @@ func confirmedIn(p *lexicon.Project) map[int][]model.Confirmed {
 			if !slices.ContainsFunc(word.Cells, func(c lexicon.Cell) bool { return isAttested(c) && slices.Contains(c.Forms(), cell.Text) }) {
 				confirmed[word.ID] = append(confirmed[word.ID], model.Confirmed{Tags: tags[cell.Column], Form: cell.Text, Confidence: cell.Confidence})
 			}
+		}
+	}
+	return confirmed
+}
+
+// stillIn leaves out the guesses that were seen only in a text that has since been removed.
+func stillIn(corpus *texts.Corpus, confirmed map[int][]model.Confirmed) map[int][]model.Confirmed {
+	var forms []string
+	for _, guesses := range confirmed {
+		for _, c := range guesses {
+			forms = append(forms, c.Form)
+		}
+	}
+	if forms == nil {
+		return nil
+	}
+	words := corpus.Words(forms)
+	for id, guesses := range confirmed {
+		if confirmed[id] = slices.DeleteFunc(guesses, func(c model.Confirmed) bool { return words.Count(c.Form) == 0 }); len(confirmed[id]) == 0 {
+			delete(confirmed, id)
 		}
 	}
 	return confirmed

@@ -46,7 +46,7 @@ func Train(ctx context.Context, p *lexicon.Project, t Training) (*model.Model, e
 	}
 	var confirmed map[int][]model.Confirmed
 	if t.Corpus != nil && !t.LemmasOnly {
-		confirmed = confirmedIn(p)
+		confirmed = stillIn(t.Corpus, confirmedIn(p))
 	}
 	var guessed []dataset.Row
 	for _, guesses := range confirmed {

@@ -12,6 +12,7 @@ import (
 	"github.com/flexion/flexion/pipeline/export"
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 const verbs = "lemma,gloss,V;PST,V;PRS\nkala,fish,,\nmora,eat,morata,\nsena,see,senata,senami\ntula,come,tulata,tulami\n"
@@ -174,6 +175,18 @@ func TestAChangedFileGoesToItsFolderAndIsReadAsBefore(t *testing.T) {
 	other := start(t, Request{File: file("verbs.csv", "lemma,V;PST\nask,asked\nlook,looked\n"), Home: home})
 	if second.Dir != first.Dir || other.Dir == first.Dir {
 		t.Errorf("got %s, %s and %s", first.Dir, second.Dir, other.Dir)
+	}
+}
+
+func TestATextReplacesOnlyItsEarlierState(t *testing.T) {
+	o := start(t, Request{File: file("verbs.csv", verbs)})
+	for _, step := range []struct {
+		content string
+		tokens  int
+	}{{"kala\t2\n", 2}, {"kala\t3\nmora\t1\n", 4}, {"another story\n", 6}, {"another story\n", 6}} {
+		if corpus, err := o.AddTexts(texts.File{Name: "a/text.txt", Content: []byte(step.content)}); err != nil || corpus.Tokens != step.tokens {
+			t.Errorf("after %q: got %+v, %v", step.content, corpus, err)
+		}
 	}
 }
 

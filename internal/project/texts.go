@@ -59,14 +59,16 @@ func (f *Folder) placeFor(text texts.File) string {
 	}
 }
 
+// keepsMostLines ignores numbers, so that a list is known when its counts have changed.
 func keepsMostLines(now, earlier []byte) bool {
+	bare := func(line []byte) string { return string(bytes.Trim(line, "0123456789 \t\r\n")) }
 	lines := map[string]bool{}
 	for line := range bytes.Lines(now) {
-		lines[string(bytes.TrimSpace(line))] = true
+		lines[bare(line)] = true
 	}
 	kept, all := 0, 0
 	for line := range bytes.Lines(earlier) {
-		if all += len(line); lines[string(bytes.TrimSpace(line))] {
+		if all += len(line); lines[bare(line)] {
 			kept += len(line)
 		}
 	}

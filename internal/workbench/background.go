@@ -89,16 +89,16 @@ func (w *Workbench) catchUp(ctx context.Context) {
 			s.Training = false
 			s.Problem = err
 		})
-		now := w.awaitWork(ctx, len(before.Project.History), err == nil)
+		now := w.awaitWork(ctx, before, err == nil)
 		err = w.guessAll(ctx, now.Stale())
 	}
 }
 
-// awaitWork returns when the history is longer than it was or, if wanted, there are words to guess.
-func (w *Workbench) awaitWork(ctx context.Context, history int, orStale bool) State {
+// awaitWork returns when the words or the texts have changed since some state or, if wanted, there are words to guess.
+func (w *Workbench) awaitWork(ctx context.Context, before State, orStale bool) State {
 	for {
 		s, changed := w.State()
-		if ctx.Err() != nil || len(s.Project.History) > history || orStale && (s.Stale() != nil || s.Untrained) {
+		if ctx.Err() != nil || s.hasNewsSince(before) || orStale && (s.Stale() != nil || s.Untrained) {
 			return s
 		}
 		select {
@@ -163,7 +163,7 @@ func (w *Workbench) train(ctx context.Context, from State) error {
 	}
 	mayWantRound := !isLearnt && from.Corpus != nil // Its guesses will show.
 	w.publish(func(s *State) {
-		s.Untrained = mayWantRound || s.Corpus != from.Corpus || len(s.Project.History) > len(from.Project.History)
+		s.Untrained = mayWantRound || s.hasNewsSince(from)
 	})
 	return nil
 }

@@ -42,6 +42,10 @@ func (s State) Stale() []*lexicon.Word {
 	return s.Project.Stale(s.Model)
 }
 
+func (s State) hasNewsSince(before State) bool {
+	return s.Corpus != before.Corpus || len(s.Project.History) > len(before.Project.History)
+}
+
 // Clock tells the time, and waits.
 type Clock interface {
 	Now() time.Time

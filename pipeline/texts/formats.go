@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	countRow    = regexp.MustCompile(`^(?:"?(.+?)"?\s*[\t,; ]\s*(\d{1,12})|(\d{1,12})[\t,; ]\s*(\S+))$`)
+	countRow    = regexp.MustCompile(`^(?:"?([^\s,;"]+)"?\s*[\t,; ]\s*"?(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,12})"?|(\d{1,12})[\t,; ]\s*(\S+))$`)
+	noDigit     = regexp.MustCompile(`\D`)
 	conlluRow   = regexp.MustCompile(`^(\d+)(?:-(\d+))?\t([^\t]*)(?:\t[^\t]*){8}$`)
 	toolboxLine = regexp.MustCompile(`^\\(\S+)\s*(.*)`)
 )
@@ -53,7 +54,7 @@ func (c *Corpus) addLines(text string, hasCounts bool) {
 		if !hasCounts {
 			c.addLine(line)
 		} else if row := countRow.FindStringSubmatch(strings.TrimSpace(line)); row != nil {
-			count, _ := strconv.Atoi(row[2] + row[3])
+			count, _ := strconv.Atoi(noDigit.ReplaceAllString(row[2]+row[3], ""))
 			c.addCount(row[1]+row[4], count)
 		} else if c.Tokens > before { // The first may be a header.
 			c.addCount(line, 1)

@@ -29,6 +29,7 @@ func TestEachFormatGivesTheSameWords(t *testing.T) {
 		"UTF-16":       utf16,
 		"counts":       "kala\t2\r\n\r\ndel\t1\r\n",
 		"a header":     "Word;Count\n\"kala\";1\nKala;1\ndel;1\n",
+		"numbered":     "kala del\t12\nkala 13 14\n",
 		"counts first": "  2 kala\n  1 del\n",
 		"CoNLL-U":      "# text = other\n1\tKala" + rest + "2-3\tdel" + rest + "2\tde" + rest + "3\tel" + rest + "\n1\tkala" + rest,
 		"Toolbox":      "\\_sh v3.0 400 Text\n\\ref 1\n\\tx Kala   del\nkala\n\\mb ka -la\n\\ft a fish\n",
@@ -37,6 +38,12 @@ func TestEachFormatGivesTheSameWords(t *testing.T) {
 		if got := wordsOf(t, text).Counts; !maps.Equal(got, map[string]int{"kala": 2, "del": 1}) {
 			t.Errorf("%s: got %v", name, got)
 		}
+	}
+}
+
+func TestACountCanHaveSeparators(t *testing.T) {
+	if got := wordsOf(t, "kala\t1,000\ndel;12.345\nse,\"2,001\"\n").Counts; !maps.Equal(got, map[string]int{"kala": 1000, "del": 12345, "se": 2001}) {
+		t.Errorf("got %v", got)
 	}
 }
 
