@@ -95,7 +95,8 @@ type Filled struct {
 	// Changes are those that the table made to the project in FillOptions.Save, if there was one before.
 	Changes Changes
 
-	sheet *sheet.Sheet // that holds Cells
+	sheet    *sheet.Sheet   // that holds Cells
+	untested map[int]string // as [lexicon.Table.UntestedShapes] gives them
 }
 
 // Changes lists by their names the words that a merge has added, changed and removed.

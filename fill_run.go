@@ -220,6 +220,7 @@ func (f *filling) finish(ctx context.Context, g *guess.Guesser, words []*lexicon
 // report lists the guesses and the suspects, while the project still has the guesses of the run before.
 func (f *filling) report(g *guess.Guesser, guesses []guess.Guess) {
 	p, filled, tags := f.project, &f.filled, f.project.Tags()
+	filled.untested = p.UntestedShapes()
 	spots := map[lexicon.Place]importer.Spot{}
 	for _, spot := range slices.Backward(f.spots) {
 		spots[spot.Place] = spot

@@ -14,7 +14,7 @@ import (
 func (f *Filled) ToAsk(n int) (chosen []Guess) {
 	doubts := make([]lexicon.Doubt, len(f.Guesses))
 	for i, g := range f.Guesses {
-		doubts[i] = lexicon.Doubt{Place: g.in, Confidence: g.Confidence}
+		doubts[i] = lexicon.Doubt{Place: g.in, Confidence: g.Confidence, Untested: f.untested[g.in.Word]}
 	}
 	for _, i := range lexicon.ToAsk(doubts, n) {
 		chosen = append(chosen, f.Guesses[i])

@@ -173,3 +173,23 @@ func TestAnalysisGivesEveryReading(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeGroupThatIsSureButUntestedIsAskedAbout(t *testing.T) {
+	text := "lemma|V;PST\nkala|kalata\n"
+	for _, letter := range "bdfghjklmn" {
+		text += fmt.Sprintf("%cala|\n%[1]cink|\n", letter)
+	}
+	p := read(t, text)
+	for row, word := range p.Words[1:] {
+		p = p.With(word.With(lexicon.Cell{Kind: lexicon.Guessed, Text: "x", Confidence: []float64{0.5, 0.99}[row%2]}))
+	}
+	doubts, sure := p.Doubts(), 0
+	for _, i := range lexicon.ToAsk(doubts, 10) {
+		if doubts[i].Confidence == 0.99 {
+			sure++
+		}
+	}
+	if sure != 1 {
+		t.Errorf("it asks about %d of the words in -ink", sure)
+	}
+}
