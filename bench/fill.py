@@ -5,12 +5,13 @@
 
 DATA holds the public data. A set is one of:
 
-    sheets/ukr          a table, beside its truth; so is field/turkish.N.half
+    sheets/ukr          a table, beside its truth; so are field/turkish.N.half and dictionaries/palula-verbs
     task2/latin         CoNLL-SIGMORPHON 2017 task 2: ten whole paradigms, and the dev set's partial ones
     pcfp/la             two forms of each word, and no lemma
     unimorph/sqi:V:7    60 paradigms of a part of speech with up to 20 columns, a fifth attested, drawn with a seed
 
 With --asking, it answers the ten cells that fill asks for, five times over, and then as many at random.
+With --text 20k.txt or --text 200k.tsv, each table of field/ gets that text of its own language.
 """
 
 import argparse
@@ -20,6 +21,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,7 +44,7 @@ class Run(NamedTuple):
 
 
 def read(*paths: Path) -> Table:
-    return [line.split("\t") for path in paths for line in path.read_text().splitlines()]
+    return [line.split("\t") for path in paths for line in unicodedata.normalize("NFC", path.read_text()).splitlines()]
 
 
 def draw(path: Path, pos: str, seed: int) -> tuple[Table, Table]:
@@ -63,7 +65,7 @@ def draw(path: Path, pos: str, seed: int) -> tuple[Table, Table]:
 def load(data: Path, name: str) -> tuple[Table, Table]:
     """Return a table with gaps, and the same one whole."""
     kind, _, which = name.partition("/")
-    if kind in ("sheets", "field"):
+    if kind in ("sheets", "field", "dictionaries"):
         return read(data / f"{name}.tsv"), read(data / f"{name}.truth.tsv")
     if kind == "pcfp":
         return read(data / f"{name}.um.N.2.txt"), read(data / f"{name}.um.N.txt")
@@ -134,6 +136,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="+")
     parser.add_argument("--asking", action="store_true")
+    parser.add_argument("--text", metavar="ENDING")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="save each table's project here")
     end = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     args = parser.parse_args(sys.argv[1:end])
     if args.asking:
@@ -141,9 +145,14 @@ def main() -> None:
     else:
         row("set", "gaps", "right", "estimate", "calibration error", "rated 95% or more", "right among those", "seconds")
     for name in args.sets:
+        flags = sys.argv[end + 1 :]
+        if args.text:
+            flags += ["--text", str(args.data / f"{name.partition('.')[0]}.{args.text}")]
+        if args.keep:
+            flags += ["--save", str(args.keep / name)]
         with tempfile.TemporaryDirectory() as work:
             measure = compare_asking if args.asking else score
-            measure(name, *load(args.data, name), Path(work), sys.argv[end + 1 :])
+            measure(name, *load(args.data, name), Path(work), flags)
 
 
 if __name__ == "__main__":
