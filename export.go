@@ -8,8 +8,10 @@ import (
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/pipeline/export"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // DefaultMinConfidence is the confidence below which an export leaves a guess out, unless told otherwise.
@@ -17,7 +19,7 @@ const DefaultMinConfidence = 0.9
 
 // ExportOptions say what to export.
 type ExportOptions struct {
-	// Format is unimorph, paralex, lexc, hunspell, html or xlsx.
+	// Format is unimorph, paralex, lexc, hunspell, oxt, html, lift or xlsx.
 	Format string
 	// MinConfidence is that of the guesses to include, as their percentage is shown. With 1 none is
 	// included, and below 0 all are. With 0 it is [DefaultMinConfidence], or 1 for a format that cannot mark a guess.
@@ -101,6 +103,7 @@ func (l *Lexicon) export(format export.Format, name string, o ExportOptions) (ex
 		o.MinConfidence = 1
 	}
 	options := export.Options{MinConfidence: cmp.Or(o.MinConfidence, DefaultMinConfidence), Details: o.Details}
+	options.Originals = func() ([]texts.File, error) { return project.Originals(l.dir, l.inner.Project()) }
 	options.Language, _ = parseLanguage(o.Language) // It has been checked.
 	if options.MinConfidence < 1 {
 		if err := l.inner.GuessAll(context.Background(), o.Progress); err != nil {
@@ -113,7 +116,7 @@ func (l *Lexicon) export(format export.Format, name string, o ExportOptions) (ex
 		return nil, err
 	}
 	attested, guessed := table.Count(lexicon.Attested), table.Count(lexicon.Guessed)
-	if attested+guessed == 0 {
+	if attested+guessed == 0 && (format.Unmarked || len(p.Words) == 0) {
 		return nil, fault.Input.Errorf("there is no form to export")
 	}
 	note := fault.Running.At(fault.Place{}, "exporting %d attested cells and %d guesses", attested, guessed)

@@ -10,6 +10,7 @@ import (
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // FillOptions shape the filling of a table. The zero value suits most.
@@ -114,8 +115,12 @@ func Fill(ctx context.Context, cells [][]string, options FillOptions) (*Filled, 
 	if err != nil {
 		return nil, public(err)
 	}
+	given, err := texts.Load(options.Texts...)
+	if err != nil {
+		return nil, public(err)
+	}
 	const private = 0o600
-	filled, err := fillIntake(ctx, project.Of(options.Save, source, private), options, "")
+	filled, err := fillIntake(ctx, project.Of(options.Save, source, private), given, options, "")
 	return filled, public(err)
 }
 

@@ -18,9 +18,10 @@ import (
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
-// FillFile is [Fill] from a file or a Paralex package to another file, in the format that the latter's
+// FillFile is [Fill] from a table, a Paralex package or a dictionary to another file, in the format that the latter's
 // name ends in: .xlsx, .csv or .tsv. Every cell that was no gap stays as it was. With FillOptions.Save,
 // output may be empty.
 //
@@ -30,7 +31,11 @@ func FillFile(ctx context.Context, input, output string, options FillOptions) (*
 		return nil, public(fault.Setting.Errorf("give %v, %v or both", fault.Option("out"), fault.Option("save")))
 	}
 	file := importer.File{Name: input}
-	in, err := project.Take(project.Request{File: file, Options: lexicon.ReadOptions(options.Read), Dir: options.Save})
+	given, err := texts.Load(options.Texts...)
+	if err != nil {
+		return nil, public(err)
+	}
+	in, err := project.Take(project.Request{File: file, Options: lexicon.ReadOptions(options.Read), Dir: options.Save, Texts: given})
 	if err != nil {
 		return nil, public(err)
 	}
@@ -39,7 +44,7 @@ func FillFile(ctx context.Context, input, output string, options FillOptions) (*
 	if err := outputs.check(); err != nil {
 		return nil, public(err)
 	}
-	filled, err := fillIntake(ctx, in, options, filepath.Join(filepath.Dir(output), "."+filepath.Base(output)+".unfinished"))
+	filled, err := fillIntake(ctx, in, given, options, filepath.Join(filepath.Dir(output), "."+filepath.Base(output)+".unfinished"))
 	if err == nil {
 		err = outputs.write(filled)
 	}

@@ -34,7 +34,7 @@ type filling struct {
 }
 
 // fillIntake keeps checkpoints in a folder, unless that is empty.
-func fillIntake(ctx context.Context, in *project.Intake, o FillOptions, checkpoints string) (*Filled, error) {
+func fillIntake(ctx context.Context, in *project.Intake, given []texts.File, o FillOptions, checkpoints string) (*Filled, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -45,11 +45,7 @@ func fillIntake(ctx context.Context, in *project.Intake, o FillOptions, checkpoi
 		notifier(o.Note).tell(source.Notes...)
 	}
 	f := &filling{FillOptions: o, source: in.Sources[0]}
-	given, err := texts.Load(o.Texts...)
-	if err != nil {
-		return nil, err
-	}
-	err = f.merge(in)
+	err := f.merge(in)
 	if f.folder != nil {
 		defer f.folder.Close()
 		checkpoints = f.folder.Checkpoints()
@@ -67,6 +63,11 @@ func fillIntake(ctx context.Context, in *project.Intake, o FillOptions, checkpoi
 			return err
 		})
 	}
+	if f.folder != nil && f.project.Count(lexicon.Attested) < guess.FewestForms && f.source.Spots == nil {
+		notifier(o.Note).tell(fault.Running.At(fault.In(f.Save), "the words are kept; guessing needs some forms, from a glossed text, a table or the workbench"))
+		f.writeGuesses(nil)
+		return &f.filled, nil
+	}
 	if checkpoints == "" && f.corpus != nil { // A round starts from the file of the model before it.
 		if checkpoints, err = os.MkdirTemp("", "flexion"); err != nil {
 			return nil, err
@@ -81,7 +82,9 @@ func fillIntake(ctx context.Context, in *project.Intake, o FillOptions, checkpoi
 
 func (f *filling) readTexts(given []texts.File) (err error) {
 	if f.folder != nil {
-		f.corpus, err = f.folder.AddTexts(given...)
+		f.corpus, err = f.folder.AddTexts(f.project, given...)
+	} else if f.source.Original != nil {
+		f.corpus, err = texts.Read(append(given, *f.source.Original)...)
 	} else {
 		f.corpus, err = texts.Read(given...)
 	}

@@ -50,6 +50,9 @@ type ReadOptions struct {
 	SkipBad bool
 	// Skip and Forms hold the headings of a paradigm table's columns that hold no forms, and that do.
 	Skip, Forms []string
+	// Roles says what a column holds, by its heading: lemma, form, tag, gloss, pos, property or note. For a
+	// dictionary it goes by the names of the fields.
+	Roles map[string]string
 }
 
 func (o ReadOptions) internal() (dataset.Options, error) {

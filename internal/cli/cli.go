@@ -30,8 +30,8 @@ type command struct {
 
 var (
 	commands = []command{
-		trainCommand, predictCommand, scoreCommand, evaluateCommand, fillCommand, serveCommand, analyzeCommand, exportCommand, g2pCommand,
-		experimentCommand, reportCommand, compareCommand, setupCommand, doctorCommand,
+		trainCommand, predictCommand, scoreCommand, evaluateCommand, fillCommand, serveCommand, analyzeCommand, annotateCommand,
+		exportCommand, g2pCommand, experimentCommand, reportCommand, compareCommand, setupCommand, doctorCommand,
 	}
 	dataCommands = []command{checkCommand, fetchCommand, sampleCommand, splitCommand, reinflectCommand, wordsCommand}
 )

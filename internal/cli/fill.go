@@ -15,10 +15,11 @@ import (
 
 var fillCommand = command{
 	name:    "fill",
-	summary: "Guess the gaps of a paradigm table or a list",
+	summary: "Guess the gaps of a paradigm table, a list or a dictionary",
 	usage:   "SOURCE [--out FILE] [--save DIR] [flags]",
 	examples: `flexion fill verbs.xlsx --out filled.xlsx --save verbs-model
 flexion fill verbs.xlsx --out filled.xlsx --text stories.txt
+flexion fill dictionary.lift --text stories.flextext --save words.flexion
 flexion fill new-verbs.csv --out filled.csv --model verbs-model
 flexion fill nouns.csv --out filled.csv --skip Spanish --list guesses.csv`,
 	setUp: setUpFill,

@@ -35,7 +35,7 @@ func (v *single) Set(text string) error {
 
 func refuseRepeats(flag *pflag.Flag) {
 	switch flag.Value.(type) {
-	case pflag.SliceValue, pairs:
+	case pflag.SliceValue, pairs, *roles:
 	default:
 		flag.Value = &single{Value: flag.Value}
 	}
@@ -66,6 +66,20 @@ func (p pairs) Set(text string) error {
 	return nil
 }
 
+// roles is pairs for a map that stays nil until it has one.
+type roles struct{ given *map[string]string }
+
+func (r *roles) Type() string { return "name=role" }
+
+func (r *roles) String() string { return "" }
+
+func (r *roles) Set(text string) error {
+	if *r.given == nil {
+		*r.given = map[string]string{}
+	}
+	return pairs(*r.given).Set(strings.TrimPrefix(text, `\`)) // A marker may be given with its backslash.
+}
+
 // listFlags declares the flags that say how to find a list's rows.
 func listFlags(flags *pflag.FlagSet, o *flexion.ReadOptions) {
 	flags.Func("columns", "a list's columns by their `names`, as lemma,tags,form, where the file does not show them", func(text string) error {
@@ -83,6 +97,7 @@ func readFlags(flags *pflag.FlagSet, o *flexion.ReadOptions) {
 	flags.BoolVar(&o.SkipBad, "skip-bad", false, "leave out the rows that cannot be read, and list them")
 	flags.StringSliceVar(&o.Skip, "skip", nil, "headings of a paradigm table's columns that hold no forms")
 	flags.StringSliceVar(&o.Forms, "forms", nil, "headings of a paradigm table's columns that do hold forms")
+	flags.Var(&roles{&o.Roles}, "role", "what a column or a dictionary's field holds, as English=gloss; it can be repeated")
 }
 
 // datasetOptions converts the options for the commands that work on tables without a model.

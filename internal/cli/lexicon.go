@@ -11,10 +11,10 @@ import (
 
 var analyzeCommand = command{
 	name:    "analyze",
-	summary: "Give each word's readings among the saved attested and guessed forms",
-	usage:   "--model DIR [FILE]",
+	summary: "Give each word's readings as a lemma and tags",
+	usage:   "--model DIR [FILE] [flags]",
 	examples: `flexion analyze --model verbs-model words.txt
-echo hablé | flexion analyze --model verbs-model`,
+echo hablé | flexion analyze --model verbs-model --guess --nbest 3`,
 	setUp: setUpAnalyze,
 }
 
@@ -29,7 +29,17 @@ func languageTagFlag(flags *pflag.FlagSet, tag *string) {
 func setUpAnalyze(flags *pflag.FlagSet) action {
 	path := wordsFlag(flags)
 	var options flexion.AnalyzeOptions
+	flags.BoolVar(&options.Guess, "guess", false, "also guess the readings of words that the project lacks")
+	flags.IntVar(&options.NBest, "nbest", 0, "with --guess: the most readings of such a word (default 5)")
 	languageTagFlag(flags, &options.Language)
+	return withStream(path, func(ctx context.Context, s Streams, lexicon *flexion.Lexicon, stream flexion.Stream) error {
+		options.Progress = newProgress(s.Err).timed("guessing")
+		return lexicon.AnalyzeStreamWith(ctx, stream, options)
+	})
+}
+
+// withStream opens a project's words, and the file or the standard input.
+func withStream(path *string, work func(context.Context, Streams, *flexion.Lexicon, flexion.Stream) error) action {
 	return func(ctx context.Context, s Streams, args []string) error {
 		if *path == "" || len(args) > 1 {
 			return usagef("give --model DIR, and at most one FILE")
@@ -43,9 +53,30 @@ func setUpAnalyze(flags *pflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		options.Progress = newProgress(s.Err).timed("guessing")
-		return lexicon.AnalyzeStreamWith(ctx, flexion.Stream{In: input, Out: s.Out, Name: name, Note: s.note}, options)
+		return work(ctx, s, lexicon, flexion.Stream{In: input, Out: s.Out, Name: name, Note: s.note})
 	}
+}
+
+var annotateCommand = command{
+	name:    "annotate",
+	summary: "Give each word of a running text its lemma, tags, morphs and gloss",
+	usage:   "--model DIR [FILE] [flags]",
+	examples: `flexion annotate --model words.flexion story.txt > story.conllu
+flexion annotate --model words.flexion story.txt --format interlinear`,
+	setUp: setUpAnnotate,
+}
+
+func setUpAnnotate(flags *pflag.FlagSet) action {
+	path := wordsFlag(flags)
+	var options flexion.AnnotateOptions
+	format := choiceFlag(flags, "format", "conllu or interlinear", "conllu", "interlinear")
+	flags.BoolVar(&options.ListedOnly, "listed-only", false, "guess no reading of a word that the project lacks")
+	languageTagFlag(flags, &options.Language)
+	return withStream(path, func(ctx context.Context, s Streams, lexicon *flexion.Lexicon, stream flexion.Stream) error {
+		options.Format = *format
+		options.Progress = newProgress(s.Err).timed("guessing")
+		return lexicon.AnnotateStream(ctx, stream, options)
+	})
 }
 
 var exportCommand = command{

@@ -68,7 +68,7 @@ func setUpServe(flags *pflag.FlagSet) action {
 			return usagef("--text needs a TABLE, or a project as --model")
 		case !f.apiAlone && f.device != "":
 			return usagef("--device applies only to a model that is served alone")
-		case len(args) == 0 && anyChanged(flags, "columns", "sheet", "literal", "skip-bad", "skip", "forms"):
+		case len(args) == 0 && anyChanged(flags, "columns", "sheet", "literal", "skip-bad", "skip", "forms", "role"):
 			return usagef("--columns, --sheet and the like need a TABLE")
 		}
 		return f.serve(ctx, s, args)
@@ -148,7 +148,7 @@ func (f serveFlags) options(s Streams, args []string) (o server.Options, err err
 // tableOptions carries on with a table that is as it was, and lets the page show a new or a changed one first.
 func (f serveFlags) tableOptions(s Streams, path string, given []texts.File) (o server.Options, err error) {
 	o.Home = filepath.Dir(filepath.Clean(path))
-	request := project.Request{File: importer.File{Name: path}, Options: lexicon.ReadOptions(f.read), Dir: f.model}
+	request := project.Request{File: importer.File{Name: path}, Options: lexicon.ReadOptions(f.read), Dir: f.model, Texts: given}
 	if f.model == "" {
 		request.Home = o.Home
 	}
@@ -163,7 +163,7 @@ func (f serveFlags) tableOptions(s Streams, path string, given []texts.File) (o 
 	}
 	s.say("Edits are kept in %s, and %s is never changed.", in.Dir, path)
 	if slices.ContainsFunc(merges, func(m lexicon.Merge) bool { return m.IsNew }) {
-		o.Table, o.Texts = &request, given
+		o.Table = &request
 		_, err := texts.Read(given...)
 		return o, err
 	}

@@ -2,22 +2,26 @@ package guess
 
 import (
 	"context"
-	"runtime"
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/language"
 
 	"github.com/flexion/flexion/internal/fault"
-	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
 	"github.com/flexion/flexion/pipeline/texts"
+	"github.com/flexion/flexion/pipeline/unlisted"
 )
 
 // Lazy is a project whose stale words are guessed when an answer needs them. It is safe for concurrent use.
 type Lazy struct {
-	guesser func() (*Guesser, error) // gives nil if there is no model
+	lend   Lender
+	Corpus func() (*texts.Corpus, error)
+	// Cut returns the words in some running text.
+	Cut func(text string) []string
 
 	mutex     sync.Mutex
 	project   *lexicon.Project
@@ -25,27 +29,30 @@ type Lazy struct {
 	gaps      int // of those
 	lookUps   int // that have needed guessing
 	analysers map[language.Tag]*lexicon.Analyser
+	unlisted  *unlisted.Analyser
 }
 
-// NewLazy takes a model's ID, which is empty if there is none, and loads the model only if a word is stale.
-func NewLazy(p *lexicon.Project, load func() (*model.Model, *texts.Corpus, error), id string) *Lazy {
-	l := &Lazy{project: p, analysers: map[language.Tag]*lexicon.Analyser{}}
+// Lender calls a function with a guesser, which is nil if there is no model.
+type Lender func(use func(*Guesser) error) error
+
+// NewLazy takes the ID of the model that is to have guessed all words, or nothing. It borrows a guesser only for a guess.
+func NewLazy(p *lexicon.Project, id string, lend Lender, corpus func() (*texts.Corpus, error)) *Lazy {
+	l := &Lazy{lend: lend, Corpus: corpus, project: p, analysers: map[language.Tag]*lexicon.Analyser{}}
 	if id != "" {
 		l.stale = p.Stale(id)
 	}
 	paradigms := p.Paradigms()
 	for _, word := range l.stale {
-		l.gaps += len(paradigms.Of(word)) - len(slices.Collect(word.Typed()))
+		l.gaps += paradigms.Gaps(word)
 	}
-	l.guesser = sync.OnceValues(func() (*Guesser, error) {
-		m, corpus, err := load()
-		if m == nil {
-			return nil, err
+	listed := sync.OnceValue(func() *lexicon.Analyser { return lexicon.NewAnalyser(p, lexicon.SpellingOf(&p.Table, language.Und)) })
+	cutter := sync.OnceValue(func() texts.Cutter { return texts.CutterFor(listed().Forms()) })
+	l.Cut = func(text string) (words []string) {
+		for chunk := range strings.FieldsSeq(text) {
+			words = append(words, cutter().Tokens(chunk, listed().Has)...)
 		}
-		g := New(m, p, Options{Corpus: corpus})
-		runtime.AddCleanup(l, (*model.Model).Free, m)
-		return g, nil
-	})
+		return slices.DeleteFunc(words, func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) })
+	}
 	return l
 }
 
@@ -73,16 +80,18 @@ func (l *Lazy) guessAll(ctx context.Context, progress func(share float64)) error
 		return fault.Input.Errorf("its words have %d gaps, and at most %d can be guessed; %v can leave out all guesses",
 			l.gaps, sheet.MaxCells, fault.Option("min-confidence"))
 	}
-	g, err := l.guesser()
-	if g == nil {
-		return err
-	}
 	if l.gaps < 4*gapsInALookUp {
 		progress = nil
 	} else if progress != nil {
 		progress(0)
 	}
-	words, err := g.Words(ctx, l.project, l.stale, Work{Progress: progress})
+	var words []*lexicon.Word
+	err := l.lend(func(g *Guesser) (err error) {
+		if g != nil {
+			words, err = g.Words(ctx, l.project, l.stale, Work{Progress: progress})
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -105,21 +114,57 @@ func (l *Lazy) Analyse(ctx context.Context, form string, in language.Tag, progre
 	}
 	var more []lexicon.Reading
 	if l.gaps > 0 && form != "" {
-		var err error
-		if more, err = l.guessNear(ctx, form); err != nil {
+		err := l.lend(func(g *Guesser) (err error) {
+			more, err = l.guessNear(ctx, g, form)
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
-	if l.analysers[in] == nil {
-		l.analysers[in] = lexicon.NewAnalyser(&l.project.Table, lexicon.SpellingOf(&l.project.Table, in))
-	}
-	return l.analysers[in].Analyse(form, more...), nil
+	return l.analyser(in).Analyse(form, more...), nil
 }
 
-func (l *Lazy) guessNear(ctx context.Context, form string) (readings []lexicon.Reading, err error) {
-	g, err := l.guesser()
-	if g == nil {
+func (l *Lazy) analyser(in language.Tag) *lexicon.Analyser {
+	if l.analysers[in] == nil {
+		l.analysers[in] = lexicon.NewAnalyser(l.project, lexicon.SpellingOf(&l.project.Table, in))
+	}
+	return l.analysers[in]
+}
+
+// Analyser returns one for all the forms, once no word is stale.
+func (l *Lazy) Analyser(ctx context.Context, in language.Tag, progress func(share float64)) (*lexicon.Analyser, error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if err := l.guessAll(ctx, progress); err != nil {
 		return nil, err
+	}
+	return l.analyser(in), nil
+}
+
+// Unlisted guesses the readings of forms whose words the project lacks, the surest first.
+func (l *Lazy) Unlisted(ctx context.Context, forms []string) (readings [][]lexicon.Reading, err error) {
+	if forms == nil {
+		return nil, nil
+	}
+	err = l.lend(func(g *Guesser) error {
+		l.mutex.Lock()
+		if l.unlisted == nil {
+			l.unlisted = g.Unlisted(l.project)
+		}
+		l.mutex.Unlock()
+		all, err := g.OptionsFor(ctx, l.unlisted, forms)
+		for _, options := range all {
+			readings = append(readings, options.Readings(unlisted.Prior))
+		}
+		return err
+	})
+	return readings, err
+}
+
+func (l *Lazy) guessNear(ctx context.Context, g *Guesser, form string) (readings []lexicon.Reading, err error) {
+	if g == nil {
+		return nil, nil
 	}
 	places, err := g.Near(ctx, l.project, l.stale, form)
 	if err != nil {
@@ -131,8 +176,7 @@ func (l *Lazy) guessNear(ctx context.Context, form string) (readings []lexicon.R
 	guesses, err := g.Places(ctx, l.project, slices.DeleteFunc(places, hasGuess), Work{})
 	tags := l.project.Tags()
 	for _, guess := range guesses {
-		word := &lexicon.Word{ID: guess.Word, Lemma: l.project.Word(guess.Word).Name(), Cells: []lexicon.Cell{guess.Cell()}}
-		readings = append(readings, word.Readings(tags)...)
+		readings = append(readings, l.project.Reading(l.project.Word(guess.Word), guess.Cell(), guess.Cell().Text, tags))
 	}
 	return readings, err
 }

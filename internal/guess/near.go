@@ -10,8 +10,8 @@ import (
 
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/pipeline/dataset"
-	"github.com/flexion/flexion/pipeline/edits"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/patterns"
 )
 
 // Near returns the gaps of some words that could have a form, so that it can be looked up without
@@ -58,8 +58,8 @@ func likest(words []*lexicon.Word, form string) (found []*lexicon.Word) {
 		for _, text := range known {
 			// An ending that the two share says nothing, so the stem counts only as far as the word's name has it too.
 			own := letters(text)
-			stem := edits.FindStem(own, wanted)
-			shared := float64(edits.FindStem(own[stem.Source:][:stem.Length], name).Length)
+			stem := patterns.FindStem(own, wanted)
+			shared := float64(patterns.FindStem(own[stem.Source:][:stem.Length], name).Length)
 			likeness[i] = max(likeness[i], shared/float64(len(name)+2))
 		}
 	}

@@ -110,5 +110,5 @@ func (f *Folder) Import(p *lexicon.Project, in *Intake) (*lexicon.Project, []lex
 		}
 		p = step.Project
 	}
-	return p, merges, f.Save(p)
+	return p, merges, cmp.Or(f.Save(p), f.keepOriginals(p, in.Sources))
 }

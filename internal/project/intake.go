@@ -15,6 +15,7 @@ import (
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Intake is a file that has been read for a project, and not yet merged into it. The caller closes it.
@@ -36,6 +37,7 @@ type Request struct {
 	Exact   bool
 	// Dir is the folder. If Home is set, one there is chosen in its place.
 	Dir, Home string
+	Texts     []texts.File // that come with the file
 }
 
 // Of returns an intake of what has been read already.
@@ -97,20 +99,35 @@ func (r Request) takeFor(dir string) (in *Intake, err error) {
 			return nil, err
 		}
 	}
+	glossed, err := r.textsFor(dir)
+	if err != nil {
+		return nil, err
+	}
 	for _, options := range r.remembered(in.kept) {
-		if source, err := importer.Read(r.File, options); err == nil { // A sheet or a column that it names may be gone.
+		if source, err := importer.Read(r.File, options, glossed...); err == nil { // A sheet or a column that it names may be gone.
 			in.Sources = append(in.Sources, source)
 		}
 	}
 	if in.Sources != nil {
 		return in, nil
 	}
-	source, err := importer.Read(r.File, r.Options)
+	source, err := importer.Read(r.File, r.Options, glossed...)
 	if err != nil {
 		return nil, err
 	}
 	in.Sources = []*importer.Imported{source}
 	return in, nil
+}
+
+// textsFor returns those that a folder will have once the request's are in it.
+func (r Request) textsFor(dir string) ([]texts.File, error) {
+	kept, err := loadFolder(dir, textsName)
+	isReplaced := func(old texts.File) bool {
+		return slices.ContainsFunc(r.Texts, func(given texts.File) bool {
+			return filepath.Base(given.Name) == filepath.Base(old.Name) && keepsMostLines(given.Content, old.Content)
+		})
+	}
+	return append(slices.DeleteFunc(kept, isReplaced), r.Texts...), err
 }
 
 func (r Request) remembered(p *lexicon.Project) (all []lexicon.ReadOptions) {

@@ -184,7 +184,7 @@ func TestATextReplacesOnlyItsEarlierState(t *testing.T) {
 		content string
 		tokens  int
 	}{{"kala\t2\n", 2}, {"kala\t3\nmora\t1\n", 4}, {"another story\n", 6}, {"another story\n", 6}} {
-		if corpus, err := o.AddTexts(texts.File{Name: "a/text.txt", Content: []byte(step.content)}); err != nil || corpus.Tokens != step.tokens {
+		if corpus, err := o.AddTexts(&lexicon.Project{}, texts.File{Name: "a/text.txt", Content: []byte(step.content)}); err != nil || corpus.Tokens != step.tokens {
 			t.Errorf("after %q: got %+v, %v", step.content, corpus, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/flexion/flexion"
@@ -169,6 +170,8 @@ func (s *Server) paradigm(ctx context.Context, request paradigmRequest) (any, er
 type analyzeRequest struct {
 	Words    []string `json:"words"`
 	Language string   `json:"language"`
+	Guess    bool     `json:"guess"`
+	NBest    int      `json:"nbest"`
 }
 
 func (s *Server) analyze(ctx context.Context, request analyzeRequest) (any, error) {
@@ -179,14 +182,28 @@ func (s *Server) analyze(ctx context.Context, request analyzeRequest) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	readings := make([][]flexion.Reading, len(request.Words))
-	for i, word := range request.Words {
-		readings[i], err = lexicon.AnalyzeWith(ctx, word, flexion.AnalyzeOptions{Language: request.Language})
-		if err != nil {
-			return nil, err
-		}
+	readings, err := lexicon.AnalyzeAll(ctx, request.Words, flexion.AnalyzeOptions{Language: request.Language, Guess: request.Guess, NBest: request.NBest})
+	return map[string]any{"readings": readings}, err
+}
+
+type annotateRequest struct {
+	Text       string `json:"text"`
+	Language   string `json:"language"`
+	ListedOnly bool   `json:"listed_only"`
+}
+
+func (s *Server) annotate(ctx context.Context, request annotateRequest) (any, error) {
+	lexicon, err := s.lexicon()
+	if err != nil {
+		return nil, err
 	}
-	return map[string]any{"readings": readings}, nil
+	sentences := [][]flexion.Token{}
+	options := flexion.AnnotateOptions{Language: request.Language, ListedOnly: request.ListedOnly}
+	err = lexicon.Annotate(ctx, strings.NewReader(request.Text), options, func(sentence []flexion.Token) error {
+		sentences = append(sentences, sentence)
+		return nil
+	})
+	return map[string]any{"sentences": sentences}, err
 }
 
 // export sends an export's one file, or a ZIP archive of its several.

@@ -21,7 +21,6 @@ import (
 	"github.com/flexion/flexion/internal/guess"
 	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/workbench"
-	"github.com/flexion/flexion/pipeline/texts"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -45,7 +44,6 @@ type Options struct {
 	Folder    string
 	// Table waits for the user to see how it was read.
 	Table *project.Request
-	Texts []texts.File // for that table
 	// Home is where tables get their folders.
 	Home string
 	// Trainer is that of the workbenches that the server opens, if it is not the usual one.
@@ -80,6 +78,7 @@ func New(o Options) *Server {
 	api.Handle("POST /api/score", withJSON(s, s.score))
 	api.Handle("POST /api/paradigm", withJSON(s, s.paradigm))
 	api.Handle("POST /api/analyze", withJSON(s, s.analyze))
+	api.Handle("POST /api/annotate", withJSON(s, s.annotate))
 	api.Handle("GET /api/export", handler(s.export))
 	api.Handle("GET /api/workbench", handler(s.view))
 	api.Handle("GET /api/workbench/recent", handler(s.listRecent))

@@ -158,7 +158,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) (any, error) {
 	if r.URL.Query().Has("name") {
 		return s.switchTo(in.Dir, in)
 	}
-	return s.switchTo(in.Dir, in, s.options.Texts...)
+	return s.switchTo(in.Dir, in, s.options.Table.Texts...)
 }
 
 // addText keeps the file in a request's body as one of a project's texts.

@@ -58,8 +58,9 @@ func summarise(p *lexicon.Project) summary {
 	s := summary{Attested: p.Count(lexicon.Attested), Guessed: len(doubts), ColumnAccuracy: map[int]float64{}, ToAsk: []lexicon.Place{}}
 	paradigms := p.Paradigms()
 	for word := range p.Present() {
-		s.Gaps += len(paradigms.Of(word)) - len(word.Cells)
+		s.Gaps += paradigms.Gaps(word)
 	}
+	s.Gaps = max(s.Gaps-len(doubts), 0)
 	guesses := map[int]float64{}
 	for _, d := range doubts {
 		s.Accuracy += d.Confidence / float64(len(doubts))

@@ -119,7 +119,7 @@ func Open(o Options) (*Workbench, error) {
 }
 
 func (w *Workbench) begin(p *lexicon.Project, given []texts.File) error {
-	corpus, err := w.folder.AddTexts(given...)
+	corpus, err := w.folder.AddTexts(p, given...)
 	if err != nil {
 		return err
 	}
@@ -208,23 +208,31 @@ func (w *Workbench) Edit(batch project.Batch) (refused []project.Refusal, err er
 	return refused, err
 }
 
+// Dir returns the project's folder.
+func (w *Workbench) Dir() string { return w.folder.Dir }
+
 // IsHeld is false if the folder has been moved or replaced.
 func (w *Workbench) IsHeld() bool { return w.folder.Check() == nil }
 
 // Import merges a file into the project.
 func (w *Workbench) Import(in *project.Intake) error {
-	return w.change(func(p *lexicon.Project) (*lexicon.Project, error) {
+	err := w.change(func(p *lexicon.Project) (*lexicon.Project, error) {
 		changed, _, err := w.folder.Import(p, in)
 		return changed, err
 	})
+	if err != nil {
+		return err
+	}
+	return w.AddTexts() // A dictionary has examples.
 }
 
 // AddTexts keeps some in the project. The model then learns from them.
 func (w *Workbench) AddTexts(given ...texts.File) error {
 	w.editing.Lock()
 	defer w.editing.Unlock()
-	corpus, err := w.folder.AddTexts(given...)
-	if err == nil {
+	s, _ := w.State()
+	corpus, err := w.folder.AddTexts(s.Project, given...)
+	if err == nil && corpus.ID() != s.Corpus.ID() {
 		w.publish(func(s *State) {
 			s.Corpus = corpus
 			s.Untrained = true

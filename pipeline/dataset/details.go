@@ -35,7 +35,7 @@ func (p *Paradigms) addDetail(word *Word, detail lexicon.Detail, text string) {
 	if !slices.Contains(p.Details, detail) {
 		p.Details = append(p.Details, detail)
 	}
-	const joint = " | "
+	const joint = lexicon.Joint
 	texts := &word.Remarks
 	isProperty := detail.Role == lexicon.Property || detail.Role == lexicon.PartOfSpeech
 	if isProperty {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/dictionary"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
@@ -40,8 +41,13 @@ type Paradigms struct {
 	HasColumns bool             // It is a paradigm table, with a column for each bundle.
 	// StandIns says that the words have no lemmas, and that those given are only one of their forms.
 	StandIns bool
-	Notes    []fault.Note
-	Bad      []error // with SkipBad, why each cell that was left out could not be read
+	// Rare holds the bundles whose gaps are not to be guessed.
+	Rare map[string]bool
+	// Fields says how each column or field was read, and Roles lists the ways that the user can choose from.
+	Fields []dictionary.Field
+	Roles  []string
+	Notes  []fault.Note
+	Bad    []error // with SkipBad, why each cell that was left out could not be read
 }
 
 // ReadParadigms finds the words in a sheet, whose rows may be forms or words.

@@ -18,6 +18,8 @@ type Options struct {
 	SkipBad bool     // Rows that cannot be read are left out, and listed.
 	Skip    []string // the headings of a paradigm table's columns that hold no forms
 	Forms   []string // and of those that do
+	// Roles says what some columns hold, by their headings, or some fields of a dictionary.
+	Roles map[string]string
 }
 
 // Hints say what is known of a file before reading it.
@@ -91,7 +93,7 @@ func tellShape(rows [][]string, hints Hints) (shape, error) {
 	return shape{refusal: refusal}, nil
 }
 
-const columnsOption = fault.Option("columns")
+const columnsOption, roleOption = fault.Option("columns"), fault.Option("role")
 
 func namesTagsAndForm(header []string) bool {
 	layout := namedLayout(header)

@@ -49,20 +49,34 @@ func ReadFile(path string, hints Hints) (*Table, error) {
 	return Read(path, f, hints)
 }
 
-// Read reads a list or a paradigm table. Errors begin with name and the line.
+// Read reads a list, a paradigm table, a dictionary or a glossed text. Errors begin with name and the line.
 func Read(name string, r io.Reader, hints Hints) (*Table, error) {
 	hash := sha256.New()
-	cells, err := hints.Open(name, io.TeeReader(r, hash))
-	if err != nil {
-		return nil, err
-	}
-	defer cells.Close()
-	table, err := ReadCells(cells, hints)
+	table, err := readAny(name, io.TeeReader(r, hash), hints)
 	if err != nil {
 		return nil, err
 	}
 	table.SHA256 = fmt.Sprintf("%x", hash.Sum(nil))
 	return table, nil
+}
+
+func readAny(name string, r io.Reader, hints Hints) (*Table, error) {
+	file, r, err := Peek(name, r)
+	if err != nil {
+		return nil, err
+	} else if file != nil {
+		paradigms, err := ReadDictionary(*file, hints.Options)
+		if err != nil {
+			return nil, err
+		}
+		return paradigms.tableFor(hints)
+	}
+	cells, err := hints.Open(name, r)
+	if err != nil {
+		return nil, err
+	}
+	defer cells.Close()
+	return ReadCells(cells, hints)
 }
 
 // Open begins to read a file's cells, with the separator and the sheet that make most sense.
@@ -95,8 +109,12 @@ func ReadCells(cells *sheet.Reader, hints Hints) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := paradigms.Table()
-	table.Notes = slices.Concat(cells.Notes, table.Notes)
+	paradigms.Notes = slices.Concat(cells.Notes, paradigms.Notes)
+	return paradigms.tableFor(hints)
+}
+
+func (p *Paradigms) tableFor(hints Hints) (*Table, error) {
+	table := p.Table()
 	switch {
 	case len(table.Rows) == 0:
 		return nil, fault.Input.At(fault.In(table.Name), "no word has both a lemma and a form")

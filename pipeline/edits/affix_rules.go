@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flexion/flexion/pipeline/patterns"
 	"github.com/flexion/flexion/pipeline/vocab"
 )
 
@@ -60,7 +61,7 @@ func LearnRules(examples []vocab.Example, breaks []int) *Rules {
 		if slices.ContainsFunc(slices.Concat(e.Source, e.Target), func(s int) bool { return slices.Contains(breaks, s) }) {
 			continue
 		}
-		stem := FindStem(e.Source, e.Target)
+		stem := patterns.FindStem(e.Source, e.Target)
 		before := stem.Source + stem.Target
 		bias += before - (len(e.Source) + len(e.Target) - 2*stem.Length - before)
 	}

@@ -4,28 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flexion/flexion/pipeline/patterns"
 	"github.com/flexion/flexion/pipeline/vocab"
 )
-
-// Stem is the longest run of symbols that a source and its target share.
-type Stem struct{ Source, Target, Length int }
-
-// FindStem returns the earliest of the longest shared runs.
-func FindStem[Symbol comparable](source, target []Symbol) Stem {
-	var best Stem
-	for i := 0; i+best.Length < len(source); i++ {
-		for j := 0; j+best.Length < len(target); j++ {
-			n := 0
-			for i+n < len(source) && j+n < len(target) && source[i+n] == target[j+n] {
-				n++
-			}
-			if n > best.Length {
-				best = Stem{i, j, n}
-			}
-		}
-	}
-	return best
-}
 
 // Alphabet is what an edit model must know of its symbols.
 type Alphabet struct {
@@ -51,7 +32,7 @@ func NewAlphabet(examples []vocab.Example) Alphabet {
 	firstSource := map[int][]int{}
 	common := map[int]bool{}
 	for _, e := range examples {
-		stem := FindStem(e.Source, e.Target)
+		stem := patterns.FindStem(e.Source, e.Target)
 		for _, symbol := range slices.Concat(e.Target[:stem.Target], e.Target[stem.Target+stem.Length:]) {
 			written[symbol] = true
 		}

@@ -3,6 +3,7 @@ package edits
 import (
 	"slices"
 
+	"github.com/flexion/flexion/pipeline/patterns"
 	"github.com/flexion/flexion/pipeline/vocab"
 )
 
@@ -72,7 +73,7 @@ func (s Script) Steps(source, target []int) (actions []int) {
 			pair([]int{s.Space}, []int{s.Space}, 0, 0)
 		}
 		to := targets[w]
-		stem := FindStem(from, to)
+		stem := patterns.FindStem(from, to)
 		for k := -max(stem.Source, stem.Target); k < max(len(from)-stem.Source, len(to)-stem.Target); k++ {
 			pair(from, to, stem.Source+k, stem.Target+k)
 		}

@@ -2,7 +2,8 @@ package evidence
 
 import (
 	"cmp"
-	"unicode/utf8"
+
+	"github.com/flexion/flexion/pipeline/patterns"
 )
 
 // kinship says how much more or less some words count, because of how they form the cells that they
@@ -17,7 +18,7 @@ func (l *Lexicon) kinship(sources []source) kinship {
 	for i := 1; i < len(sources); i++ {
 		for _, p := range l.relation(sources[0].slot, sources[i].slot).precedents {
 			factor := differs
-			if form, _ := p.apply(sources[0].form); form == sources[i].form {
+			if form, _ := p.Apply(sources[0].form); form == sources[i].form {
 				factor = agrees
 			}
 			for _, word := range p.words {
@@ -51,7 +52,7 @@ func (l *Lexicon) analogiesIn(slot int, t Target, s source, k kinship) map[strin
 	total := 2.0 // as if one more word went some other way
 	kinTotal := total
 	for _, p := range l.relation(s.slot, slot).precedents {
-		form, applies := p.apply(s.form)
+		form, applies := p.Apply(s.form)
 		if !applies {
 			continue
 		}
@@ -60,7 +61,7 @@ func (l *Lexicon) analogiesIn(slot int, t Target, s source, k kinship) map[strin
 			if word == t.Index {
 				continue
 			}
-			weight := likeness(s.form, l.form(word, s.slot))
+			weight := patterns.Likeness(s.form, l.form(word, s.slot))
 			if l.Words[word].Properties != t.Word.Properties {
 				weight /= 4
 			}
@@ -84,27 +85,4 @@ func (l *Lexicon) analogiesIn(slot int, t Target, s source, k kinship) map[strin
 		found[form] = a
 	}
 	return found
-}
-
-// likeness doubles with each letter that two words share at their ends, and grows less with those at their beginnings.
-func likeness(a, b string) float64 {
-	const most = 5
-	ending, beginning := 0, 0
-	for x, y := a, b; ending < most && x != "" && y != ""; ending++ {
-		last, size := utf8.DecodeLastRuneInString(x)
-		if other, _ := utf8.DecodeLastRuneInString(y); last != other {
-			break
-		}
-		x = x[:len(x)-size]
-		y = y[:len(y)-size]
-	}
-	for ; beginning < most && a != "" && b != ""; beginning++ {
-		first, size := utf8.DecodeRuneInString(a)
-		if other, _ := utf8.DecodeRuneInString(b); first != other {
-			break
-		}
-		a = a[size:]
-		b = b[size:]
-	}
-	return (1 + float64(beginning)/2) * float64(int(1)<<ending)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/flexion/flexion/pipeline/loglinear"
 )
 
 // firmness is the strength of the pull towards the prior. A small table's few tests move it only a little.
@@ -111,29 +113,29 @@ func (l *Lexicon) heldOut(fold, folds int) (targets []Target) {
 
 // fitWeights makes the right forms likely, where they are among the candidates.
 func (t *Trust) fitWeights(trials []Trial, firmness float64) {
-	var choices []choice
+	var choices []loglinear.Choice
 	for i := range trials {
 		trial := &trials[i]
-		next := choice{right: trial.right, weight: trial.Weight}
+		next := loglinear.Choice{Right: trial.right, Weight: trial.Weight}
 		for k := range trial.features {
-			next.options = append(next.options, trial.features[k][:])
+			next.Options = append(next.Options, trial.features[k][:])
 		}
 		choices = append(choices, next)
 	}
-	fit(t.Weights[:], choices, firmness)
+	loglinear.Fit(t.Weights[:], choices, firmness)
 }
 
 // fitCalibration is a logistic regression of being right on its signs.
 func (t *Trust) fitCalibration(trials []Trial, firmness float64) {
-	var choices []choice
+	var choices []loglinear.Choice
 	for _, trial := range trials {
 		shares := t.shares(trial.features)
 		best := floats.MaxIdx(shares)
 		isRight, signs := trial.right[best], trial.signs(shares[best], trial.features[best])
-		choices = append(choices, choice{[][]float64{signs[:], make([]float64, len(signs))}, []bool{isRight, !isRight}, trial.Weight})
+		choices = append(choices, loglinear.Choice{Options: [][]float64{signs[:], make([]float64, len(signs))}, Right: []bool{isRight, !isRight}, Weight: trial.Weight})
 		if t.Tested++; isRight {
 			t.Right++
 		}
 	}
-	fit(t.Calibration[:], choices, firmness)
+	loglinear.Fit(t.Calibration[:], choices, firmness)
 }

@@ -2,39 +2,9 @@ package evidence
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/flexion/flexion/pipeline/edits"
+	"github.com/flexion/flexion/pipeline/patterns"
 )
-
-// rewrite swaps what stands before and after the longest run that two forms share.
-type rewrite struct{ fromPrefix, fromSuffix, toPrefix, toSuffix string }
-
-func findRewrite(from, to string) rewrite {
-	a, b := []rune(from), []rune(to)
-	stem := edits.FindStem(a, b)
-	return rewrite{
-		fromPrefix: string(a[:stem.Source]),
-		fromSuffix: string(a[stem.Source+stem.Length:]),
-		toPrefix:   string(b[:stem.Target]),
-		toSuffix:   string(b[stem.Target+stem.Length:]),
-	}
-}
-
-// stemOf returns what the rewrite keeps of a form, if it fits.
-func (r rewrite) stemOf(form string) (string, bool) {
-	stem, begins := strings.CutPrefix(form, r.fromPrefix)
-	stem, ends := strings.CutSuffix(stem, r.fromSuffix)
-	return stem, begins && ends && stem != ""
-}
-
-func (r rewrite) apply(form string) (string, bool) {
-	stem, fits := r.stemOf(form)
-	if !fits {
-		return "", false
-	}
-	return r.toPrefix + stem + r.toSuffix, true
-}
 
 // relation is how the words that attest two slots get from one to the other.
 type relation struct {
@@ -46,7 +16,7 @@ type relation struct {
 
 // precedents are the words that one rewrite serves.
 type precedents struct {
-	rewrite
+	patterns.Rewrite
 	words []int
 }
 
@@ -67,17 +37,17 @@ func (l *Lexicon) relation(from, to int) *relation {
 
 func (l *Lexicon) findPrecedents(from, to int) (all []precedents) {
 	const enough = 200 // words
-	index, found := map[rewrite]int{}, 0
+	index, found := map[patterns.Rewrite]int{}, 0
 	for _, word := range l.holders[to] {
 		form := l.form(word, from)
 		if form == "" || found == enough {
 			continue
 		}
 		found++
-		change := findRewrite(form, l.form(word, to))
+		change := patterns.FindRewrite(form, l.form(word, to))
 		if _, seen := index[change]; !seen {
 			index[change] = len(all)
-			all = append(all, precedents{rewrite: change})
+			all = append(all, precedents{Rewrite: change})
 		}
 		all[index[change]].words = append(all[index[change]].words, word)
 	}
@@ -92,12 +62,12 @@ func (l *Lexicon) testWords(r *relation, from, to int) {
 			source, wanted := l.form(word, from), l.form(word, to)
 			fitting, agreeing := 0.1, 0.0
 			for _, p := range r.precedents {
-				form, fits := p.apply(source)
+				form, fits := p.Apply(source)
 				if !fits {
 					continue
 				}
 				others := float64(len(p.words))
-				if p.rewrite == own.rewrite {
+				if p.Rewrite == own.Rewrite {
 					others--
 				}
 				fitting += others
@@ -130,7 +100,7 @@ func (r *relation) sameness(except int) float64 {
 			others--
 		}
 		all += others
-		if p.rewrite == (rewrite{}) {
+		if p.Rewrite == (patterns.Rewrite{}) {
 			same += others
 		}
 	}

@@ -12,12 +12,12 @@ import (
 func (l *Lexicon) stem(lemma string, slot, except int) (stem string) {
 	most := 0.0
 	for _, p := range l.relation(lemmaSlot, slot).precedents {
-		kept, fits := p.stemOf(lemma)
+		kept, fits := p.StemOf(lemma)
 		words := len(p.words)
 		if words == 1 && p.words[0] == except {
 			continue
 		}
-		asked := min(utf8.RuneCountInString(p.fromPrefix+p.fromSuffix), 2)
+		asked := min(utf8.RuneCountInString(p.FromPrefix+p.FromSuffix), 2)
 		if weight := float64(words) * math.Pow(3, float64(asked)); fits && weight > most {
 			most = weight
 			stem = kept

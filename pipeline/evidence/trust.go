@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/flexion/flexion/pipeline/loglinear"
 )
 
 // Trust says how far each kind of source is believed in one table.
@@ -72,7 +74,7 @@ func (t Trust) shares(candidates []features) []float64 {
 	for i, f := range candidates {
 		shares[i] = floats.Dot(t.Weights[:], f[:])
 	}
-	return softmax(shares)
+	return loglinear.Softmax(shares)
 }
 
 func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flexion/flexion/pipeline/edits"
+	"github.com/flexion/flexion/pipeline/patterns"
 	"github.com/flexion/flexion/pipeline/vocab"
 )
 
@@ -13,7 +14,7 @@ const shortestRun = 3
 
 // copies says which symbols of an example's source can change, and what must change with them.
 type copies struct {
-	stem edits.Stem
+	stem patterns.Stem
 	// stemAt lists where the target has the whole stem: twice in full reduplication.
 	stemAt []int
 	// partial says that the target has a second copy of some other stretch. How much is copied may
@@ -29,8 +30,8 @@ type freeSymbol struct {
 }
 
 // firstCopies lines up the runs that source and target share, in their order.
-func firstCopies(e vocab.Example) (c copies, runs []edits.Stem) {
-	c.stem = edits.FindStem(e.Source, e.Target)
+func firstCopies(e vocab.Example) (c copies, runs []patterns.Stem) {
+	c.stem = patterns.FindStem(e.Source, e.Target)
 	c.stemAt = []int{c.stem.Target}
 	runs = sharedRuns(e.Source, e.Target, 0, 0)
 	for _, run := range runs {
@@ -42,8 +43,8 @@ func firstCopies(e vocab.Example) (c copies, runs []edits.Stem) {
 }
 
 // sharedRuns finds the longest, then looks on each side of it. i and j are the offsets of source and target.
-func sharedRuns(source, target []int, i, j int) []edits.Stem {
-	run := edits.FindStem(source, target)
+func sharedRuns(source, target []int, i, j int) []patterns.Stem {
+	run := patterns.FindStem(source, target)
 	if run.Length < shortestRun {
 		return nil
 	}
@@ -52,7 +53,7 @@ func sharedRuns(source, target []int, i, j int) []edits.Stem {
 	after := sharedRuns(source[sourceEnd:], target[targetEnd:], i+sourceEnd, j+targetEnd)
 	run.Source += i
 	run.Target += j
-	return slices.Concat(before, []edits.Stem{run}, after)
+	return slices.Concat(before, []patterns.Stem{run}, after)
 }
 
 // allCopies also looks for second copies in the rest of the target. A short match there is taken

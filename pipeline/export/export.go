@@ -14,6 +14,7 @@ import (
 	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Files are what an export consists of, by name.
@@ -41,6 +42,7 @@ type Table struct {
 	// Published are the details that may be written, unless the format is the user's own copy.
 	Published []lexicon.Detail
 	Given     language.Tag // by the user; the spelling's may only say how letters change their case
+	originals func() ([]texts.File, error)
 	tags      map[int]string
 }
 
@@ -49,6 +51,8 @@ type Options struct {
 	MinConfidence float64  // of the guesses, as it is shown
 	Details       []string // the names of those to publish beside the gloss
 	Language      language.Tag
+	// Originals returns the dictionaries that the project was imported from. It may be nil.
+	Originals func() ([]texts.File, error)
 }
 
 // NewTable leaves out of a project what the options do not allow.
@@ -57,7 +61,7 @@ func NewTable(p *lexicon.Project, o Options) (*Table, error) {
 	for word := range p.Present() {
 		words = append(words, word.Without(func(guess lexicon.Cell) bool { return !dataset.Reaches(guess.Confidence, o.MinConfidence) }))
 	}
-	t := &Table{Project: p.With(words...), Spelling: lexicon.SpellingOf(&p.Table, o.Language), Given: o.Language, tags: p.Tags()}
+	t := &Table{Project: p.With(words...), Spelling: lexicon.SpellingOf(&p.Table, o.Language), Given: o.Language, originals: o.Originals, tags: p.Tags()}
 	var names []string
 	for _, detail := range p.Details {
 		names = append(names, detail.Name)
@@ -81,6 +85,7 @@ var Formats = []Format{
 	{Name: "lexc", Ending: ".lexc", write: lexc},
 	{Name: "hunspell", write: hunspell},
 	{Name: "html", Ending: ".html", Details: true, write: conjugator},
+	{Name: "lift", Ending: ".lift", Details: true, write: lift},
 	{Name: "xlsx", Ending: ".xlsx", write: workbook},
 }
 

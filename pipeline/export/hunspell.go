@@ -23,10 +23,10 @@ const guessFlag = "G"
 //
 // A spelling checker meets one word at a time, so each word of a phrase has an entry too. So does each lemma.
 func hunspell(t *Table, name string) (Files, error) {
-	d := dictionary{Spelling: t.Spelling, seen: map[string]bool{}, letters: map[rune]int{}, spellings: map[string]string{}}
+	d := wordList{Spelling: t.Spelling, seen: map[string]bool{}, letters: map[rune]int{}, spellings: map[string]string{}}
 	for word := range t.Present() {
-		if lemma := word.Lemma; strings.Trim(lemma, "-") == lemma { // A bound stem is no word.
-			d.add(lemma, false, "")
+		for _, headword := range t.Headwords(word) {
+			d.add(headword, false, "")
 		}
 		for e := range entries(t, word) {
 			d.add(e.form, e.isGuess(), fmt.Sprintf("\tst:%s is:%s", oneField(e.lemma), oneField(e.tags)))
@@ -37,7 +37,7 @@ func hunspell(t *Table, name string) (Files, error) {
 
 func oneField(text string) string { return strings.Join(strings.Fields(text), "_") }
 
-type dictionary struct {
+type wordList struct {
 	lexicon.Spelling
 	spellings map[string]string // each letter as the entries have it, by another way of typing it
 	lines     bytes.Buffer
@@ -45,7 +45,7 @@ type dictionary struct {
 	letters   map[rune]int
 }
 
-func (d *dictionary) add(form string, isGuess bool, fields string) {
+func (d *wordList) add(form string, isGuess bool, fields string) {
 	if words := strings.Fields(form); len(words) != 1 {
 		for _, word := range words {
 			d.add(word, isGuess, "")
@@ -68,7 +68,7 @@ func (d *dictionary) add(form string, isGuess bool, fields string) {
 }
 
 // normalised returns a form in NFC, and notes the other ways in which its letters can be typed.
-func (d *dictionary) normalised(form string) string {
+func (d *wordList) normalised(form string) string {
 	for typed := range dataset.Letters(form) {
 		composed := norm.NFC.String(typed)
 		for _, other := range []string{typed, norm.NFD.String(typed)} {
@@ -81,7 +81,7 @@ func (d *dictionary) normalised(form string) string {
 }
 
 // affixes has no rules. It says which characters belong to words, in which order to try them, and which stand for others.
-func (d *dictionary) affixes() []byte {
+func (d *wordList) affixes() []byte {
 	for _, other := range lexicon.Apostrophes {
 		if d.Apostrophe != "" && string(other) != d.Apostrophe {
 			d.spellings[string(other)] = d.Apostrophe
@@ -111,7 +111,7 @@ func (d *dictionary) affixes() []byte {
 }
 
 // writeConversions covers capitals too, since Hunspell converts a word before it looks at its case.
-func (d *dictionary) writeConversions(out *bytes.Buffer) {
+func (d *wordList) writeConversions(out *bytes.Buffer) {
 	conversions := maps.Clone(d.spellings)
 	for _, changeCase := range []func(string) string{strings.ToUpper, strings.ToLower} {
 		for _, letter := range d.spellings {

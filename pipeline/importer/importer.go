@@ -11,8 +11,10 @@ import (
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/dictionary"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
+	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // File is one of the user's. Without content, its name is a path to read.
@@ -57,6 +59,11 @@ type Imported struct {
 	Spots []Spot
 	// IsList says that the sheet has a row for each form, and not for each word.
 	IsList bool
+	// Original is the file, if it is a dictionary or a glossed text. Its sentences are texts of the project.
+	Original *texts.File
+	// Fields says how each column or field was read, and Roles lists the ways that the user can choose from.
+	Fields []dictionary.Field
+	Roles  []string
 
 	reader *sheet.Reader
 }
@@ -82,11 +89,12 @@ func Options(o lexicon.ReadOptions) (dataset.Options, error) {
 	if err != nil {
 		return dataset.Options{}, fault.Setting.Errorf("%v: %w", fault.Option("columns"), err)
 	}
-	return dataset.Options{Columns: layout, Sheet: o.Sheet, Literal: o.Literal, SkipBad: o.SkipBad, Skip: o.Skip, Forms: o.Forms}, nil
+	return dataset.Options{Columns: layout, Sheet: o.Sheet, Literal: o.Literal, SkipBad: o.SkipBad, Skip: o.Skip, Forms: o.Forms, Roles: o.Roles}, nil
 }
 
-// Read reads a paradigm table, a list or a Paralex package.
-func Read(file File, o lexicon.ReadOptions) (*Imported, error) {
+// Read reads a paradigm table, a list, a Paralex package, a dictionary or a glossed text. A dictionary also
+// gets the forms that some other texts gloss.
+func Read(file File, o lexicon.ReadOptions, others ...texts.File) (*Imported, error) {
 	if file.Content == nil && dataset.IsParalex(file.Name) {
 		paradigms, _, err := dataset.ReadParalex(file.Name)
 		if err != nil {
@@ -101,14 +109,20 @@ func Read(file File, o lexicon.ReadOptions) (*Imported, error) {
 		return nil, err
 	}
 	defer content.Close()
-	return ReadFrom(file.Name, content, o)
+	return ReadFrom(file.Name, content, o, others...)
 }
 
 // ReadFrom is Read for the content of one file.
-func ReadFrom(name string, content io.Reader, o lexicon.ReadOptions) (*Imported, error) {
+func ReadFrom(name string, content io.Reader, o lexicon.ReadOptions, others ...texts.File) (*Imported, error) {
 	options, err := Options(o)
 	if err != nil {
 		return nil, err
+	}
+	original, content, err := dataset.Peek(name, content)
+	if err != nil {
+		return nil, err
+	} else if original != nil {
+		return readDictionary(*original, o, options, others)
 	}
 	reader, err := dataset.Hints{Options: options}.Open(name, content)
 	if err != nil {
@@ -119,6 +133,18 @@ func ReadFrom(name string, content io.Reader, o lexicon.ReadOptions) (*Imported,
 		reader.Close()
 	}
 	return imported, err
+}
+
+func readDictionary(file texts.File, o lexicon.ReadOptions, options dataset.Options, others []texts.File) (*Imported, error) {
+	paradigms, err := dataset.ReadDictionary(file, options, others...)
+	if err != nil {
+		return nil, err
+	}
+	imported := newImported(filepath.Base(file.Name), paradigms, o)
+	file.Roles = o.Roles
+	imported.Original = &file
+	imported.Spots = nil
+	return imported, nil
 }
 
 func readAll(reader *sheet.Reader, o lexicon.ReadOptions) (*Imported, error) {
@@ -154,10 +180,10 @@ func ReadSheet(s *sheet.Sheet, o lexicon.ReadOptions) (*Imported, error) {
 
 func newImported(name string, p *dataset.Paradigms, o lexicon.ReadOptions) *Imported {
 	o.Literal = o.Literal || p.Literal
-	imported := &Imported{Source: lexicon.Source{File: name, Options: o}}
+	imported := &Imported{Source: lexicon.Source{File: name, Options: o}, Fields: p.Fields, Roles: p.Roles}
 	imported.Table, imported.Spots = tableOf(p)
 	imported.Notes = slices.Concat(p.Notes, dataset.BadNotes(p.Name, p.Bad))
-	if attested := p.Table().Attested(); len(attested.Rows) > 0 {
+	if attested := p.Table().Attested(); len(attested.Rows) > 0 && p.Rare == nil { // Texts vary in ways that a table should not.
 		imported.Notes = append(imported.Notes, dataset.Summarise(dataset.Audit(attested))...)
 	}
 	return imported

@@ -57,7 +57,7 @@ func columnFinder(p *dataset.Paradigms, t *lexicon.Table) func(bundle string) in
 		if !found {
 			id = len(t.Columns)
 			byKey[key(bundle)] = id
-			t.Columns = append(t.Columns, lexicon.Column{ID: id, Tags: bundle})
+			t.Columns = append(t.Columns, lexicon.Column{ID: id, Tags: bundle, Rare: p.Rare[bundle]})
 		}
 		byText[bundle] = id
 		return id

@@ -2,31 +2,63 @@ package lexicon
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
 
-// Reading is a cell that has some form.
+// Unlisted stands for the ID of a word that the project lacks.
+const Unlisted = -1
+
+// Reading is a cell that has some form, or a headword, whose column is [Heading] and whose tags are its part of speech.
 type Reading struct {
-	Word, Column      int
-	Lemma, Form, Tags string
-	Attested          bool
-	Confidence        float64 // 1 if it is attested
+	Word, Column        int
+	Lemma, Form, Tags   string
+	PartOfSpeech, Gloss string
+	Attested            bool
+	Confidence          float64 // 1 if it is attested
 }
 
-// Readings returns one for each of a word's attested and guessed forms. tags are those of [Table.Tags].
-func (w *Word) Readings(tags map[int]string) (readings []Reading) {
-	name := w.Name()
-	for _, cell := range w.Cells {
-		for _, form := range cell.Forms() {
-			readings = append(readings, reading(w.ID, name, cell, form, tags))
+// Analyser finds the cells and the headwords that have a form.
+type Analyser struct {
+	Spelling
+	project *Project
+	tags    map[int]string
+	places  map[string][]formPlace // by the folded form
+}
+
+// formPlace has the cell [Heading] for a headword.
+type formPlace struct{ row, cell, variant int32 }
+
+// NewAnalyser indexes a project's headwords, and its attested and guessed forms.
+func NewAnalyser(p *Project, s Spelling) *Analyser {
+	a := &Analyser{s, p, p.Tags(), map[string][]formPlace{}}
+	add := func(row, cell int, forms []string) {
+		for variant, form := range forms {
+			key := s.Folded(form)
+			a.places[key] = append(a.places[key], formPlace{int32(row), int32(cell), int32(variant)})
 		}
 	}
-	return readings
+	for row, word := range p.Words {
+		for i, cell := range word.Cells {
+			add(row, i, cell.Forms())
+		}
+		if !word.Removed {
+			add(row, Heading, p.Headwords(word))
+		}
+	}
+	return a
 }
 
-func reading(word int, name string, cell Cell, form string, tags map[int]string) Reading {
-	r := Reading{Word: word, Column: cell.Column, Lemma: name, Form: form, Tags: tags[cell.Column], Confidence: cell.Confidence}
+// Reading returns that of one form in a word's cell. tags are those of [Table.Tags].
+func (p *Project) Reading(word *Word, cell Cell, form string, tags map[int]string) Reading {
+	r := Reading{
+		Word: word.ID, Column: cell.Column, Lemma: word.Name(), Form: form, Tags: tags[cell.Column],
+		PartOfSpeech: p.Paradigms().PartOfSpeech(word), Gloss: p.Detail(word, Gloss), Confidence: cell.Confidence,
+	}
+	if cell.Column == Heading {
+		r.Tags = r.PartOfSpeech
+	}
 	if cell.Kind == Attested {
 		r.Attested = true
 		r.Confidence = 1
@@ -34,29 +66,11 @@ func reading(word int, name string, cell Cell, form string, tags map[int]string)
 	return r
 }
 
-// Analyser finds the cells that have a form.
-type Analyser struct {
-	Spelling
-	table  *Table
-	tags   map[int]string
-	places map[string][]formPlace // by the folded form
-}
+// Has reports whether a form has any reading.
+func (a *Analyser) Has(form string) bool { return a.places[a.Folded(form)] != nil }
 
-type formPlace struct{ row, cell, variant int32 }
-
-// NewAnalyser indexes a table's attested and guessed forms.
-func NewAnalyser(t *Table, s Spelling) *Analyser {
-	a := &Analyser{s, t, t.Tags(), map[string][]formPlace{}}
-	for row, word := range t.Words {
-		for i, cell := range word.Cells {
-			for variant, form := range cell.Forms() {
-				key := s.Folded(form)
-				a.places[key] = append(a.places[key], formPlace{int32(row), int32(i), int32(variant)})
-			}
-		}
-	}
-	return a
-}
+// Forms lists those that have a reading, folded.
+func (a *Analyser) Forms() []string { return slices.Collect(maps.Keys(a.places)) }
 
 // Analyse returns a form's readings, the surest first. It may be typed in any way that the spelling
 // allows. Its letter case counts only if some cell has it so, since a sentence may have given it a capital.
@@ -66,9 +80,12 @@ func (a *Analyser) Analyse(form string, more ...Reading) []Reading {
 	key := a.Folded(form)
 	loose := slices.DeleteFunc(more, func(r Reading) bool { return a.Folded(r.Form) != key })
 	for _, at := range a.places[key] {
-		word := a.table.Words[at.row]
-		cell := word.Cells[at.cell]
-		loose = append(loose, reading(word.ID, word.Name(), cell, cell.Forms()[at.variant], a.tags))
+		word := a.project.Words[at.row]
+		if at.cell != Heading {
+			loose = append(loose, a.project.Reading(word, word.Cells[at.cell], word.Cells[at.cell].Forms()[at.variant], a.tags))
+		} else if !slices.ContainsFunc(loose, func(r Reading) bool { return r.Word == word.ID && r.Confidence >= 0.5 }) { // That cell says more.
+			loose = append(loose, a.project.Reading(word, Cell{Column: Heading, Kind: Attested}, a.project.Headwords(word)[at.variant], a.tags))
+		}
 	}
 	readings := slices.DeleteFunc(slices.Clone(loose), func(r Reading) bool { return a.Usual(r.Form) != form })
 	if len(readings) == 0 {

@@ -159,7 +159,7 @@ func TestAnEditNeverReplacesWhatItsMakerDidNotSee(t *testing.T) {
 func TestAnalysisGivesEveryReading(t *testing.T) {
 	p := read(t, "lemma|N;SG|N;PL\ncafé|café|\nPole|Pole|Poles\npole|pole|poles\nko’a|ko’a|ko’as\nkır|kır|kırs\nin|in|ins\n")
 	p = p.With(p.Words[0].With(lexicon.Cell{Column: 1, Kind: lexicon.Guessed, Text: "café", Confidence: 0.4}))
-	analyser := lexicon.NewAnalyser(&p.Table, lexicon.SpellingOf(&p.Table, language.Und))
+	analyser := lexicon.NewAnalyser(p, lexicon.SpellingOf(&p.Table, language.Und))
 	for form, want := range map[string]string{
 		"cafe\u0301": "café N;SG café N;PL ", "CAFÉ": "café N;SG café N;PL ", "Poles": "Pole N;PL ", "cafe": "",
 		"ko'as": "ko’a N;PL ", "KIRS": "kır N;PL ", "İns": "in N;PL ", "Ins": "",

@@ -277,7 +277,7 @@ func (m *matcher) renumbered() Table {
 			m.columns[column.ID] = next
 			next++
 		}
-		t.Columns = append(t.Columns, Column{m.columns[column.ID], column.Tags})
+		t.Columns = append(t.Columns, Column{m.columns[column.ID], column.Tags, column.Rare})
 	}
 	next = 0
 	for _, word := range m.read.Words {

@@ -26,6 +26,24 @@ func (p Paradigms) Name(word *Word) string { return p.names[word.ID] }
 // Of returns a word's columns.
 func (p Paradigms) Of(word *Word) []Column { return p.Columns[p.Name(word)] }
 
+// Gaps counts a word's places that are to be guessed.
+func (p Paradigms) Gaps(word *Word) (n int) {
+	for _, column := range p.Of(word) {
+		if word.Cell(column.ID).IsOpen() {
+			n++
+		}
+	}
+	return n
+}
+
+// PartOfSpeech returns a word's, or nothing.
+func (p Paradigms) PartOfSpeech(word *Word) string {
+	if name := p.Name(word); IsPartOfSpeech(name) {
+		return name
+	}
+	return ""
+}
+
 // Open returns the places of some words that are to be guessed.
 func (p Paradigms) Open(words ...*Word) (places []Place) {
 	for _, word := range words {
@@ -58,7 +76,7 @@ func IsPartOfSpeech(name string) bool { return !strings.HasPrefix(name, untagged
 type paradigmUse struct {
 	columns map[int]bool
 	tagged  map[string]int // how many cells have each part of speech in their tags
-	sources map[int]bool   // by their places in the project; -1 for the workbench
+	sources map[int]bool   // by their places in the project; -1 for the workbench, or a list of headwords
 }
 
 // Paradigms returns those of the project.
@@ -78,7 +96,7 @@ func (p *Project) findParadigms() Paradigms {
 	uses := map[string]*paradigmUse{}
 	filled := map[int]bool{}
 	for word := range p.Present() {
-		source := slices.IndexFunc(p.Sources, func(s Source) bool { return s.Table.Word(word.ID) != nil })
+		source := slices.IndexFunc(p.Sources, func(s Source) bool { return s.Table.Columns != nil && s.Table.Word(word.ID) != nil })
 		name := p.paradigmName(word, tagged, source)
 		found.names[word.ID] = name
 		if uses[name] == nil {
@@ -92,11 +110,24 @@ func (p *Project) findParadigms() Paradigms {
 			filled[cell.Column] = true
 		}
 	}
+	rare := p.RareColumns()
 	for name, use := range uses {
 		has := p.hasColumn(name, use, uses, tagged, filled)
-		found.Columns[name] = slices.DeleteFunc(slices.Clone(p.Columns), func(c Column) bool { return c.Tags == "" || !use.columns[c.ID] && !has(c.ID) })
+		found.Columns[name] = slices.DeleteFunc(slices.Clone(p.Columns), func(c Column) bool { return c.Tags == "" || rare[c.ID] || !use.columns[c.ID] && !has(c.ID) })
 	}
 	return found
+}
+
+// RareColumns returns the IDs of those that all their sources have as rare.
+func (p *Project) RareColumns() map[int]bool {
+	rare := map[int]bool{}
+	for _, source := range p.Sources {
+		for _, column := range source.Table.Columns {
+			wasRare, seen := rare[column.ID]
+			rare[column.ID] = column.Rare && (wasRare || !seen)
+		}
+	}
+	return rare
 }
 
 func (p *Project) paradigmName(word *Word, tagged map[int]string, source int) string {

@@ -28,12 +28,13 @@ type Source struct {
 
 // ReadOptions settle what a file does not show. flexion.ReadOptions documents them.
 type ReadOptions struct {
-	Columns string   `json:"columns,omitempty"`
-	Sheet   string   `json:"sheet,omitempty"`
-	Literal bool     `json:"literal,omitempty"`
-	SkipBad bool     `json:"skip_bad,omitempty"`
-	Skip    []string `json:"skip,omitempty"`
-	Forms   []string `json:"forms,omitempty"`
+	Columns string            `json:"columns,omitempty"`
+	Sheet   string            `json:"sheet,omitempty"`
+	Literal bool              `json:"literal,omitempty"`
+	SkipBad bool              `json:"skip_bad,omitempty"`
+	Skip    []string          `json:"skip,omitempty"`
+	Forms   []string          `json:"forms,omitempty"`
+	Roles   map[string]string `json:"roles,omitempty"`
 }
 
 // IsLiteral reports whether what the user types is one form, whatever signs it holds.

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Table has a row for each word, and a column for each bundle of tags.
@@ -25,6 +26,8 @@ type Table struct {
 type Column struct {
 	ID   int    `json:"id"`
 	Tags string `json:"tags"` // empty if it is removed
+	// Rare is set in a source's table, for a column that is in no paradigm and so has no gaps.
+	Rare bool `json:"rare,omitempty"`
 }
 
 // Detail is a column that holds no forms.
@@ -42,11 +45,15 @@ const (
 	PartOfSpeech Role = "pos"
 	Property     Role = "property" // Guessing uses it, as it does a gender.
 	Identifier   Role = "id"       // the word's in its source
+	Variant      Role = "variant"  // other spellings of the lemma
 	Note         Role = "note"
 )
 
 // Roles lists them.
-var Roles = []Role{Gloss, PartOfSpeech, Property, Identifier, Note}
+var Roles = []Role{Gloss, PartOfSpeech, Property, Identifier, Variant, Note}
+
+// Joint stands between the values of a detail that has several.
+const Joint = " | "
 
 // Word is a lexeme.
 type Word struct {
@@ -253,6 +260,12 @@ func (t *Table) Detail(word *Word, role Role) string {
 		}
 	}
 	return ""
+}
+
+// Headwords returns a word's lemma and its variants, but for those that are bound, as an affix is.
+func (t *Table) Headwords(word *Word) []string {
+	all := append([]string{word.Lemma}, strings.Split(t.Detail(word, Variant), Joint)...)
+	return slices.DeleteFunc(all, func(form string) bool { return form == "" || strings.Trim(form, "-=") != form })
 }
 
 // Properties returns the details of a word that guessing uses, by name.

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
@@ -25,7 +26,33 @@ const MaxFile = 256 << 20
 type File struct {
 	Name    string
 	Content []byte
+	// IsSource says that it is a project's source too, which need have no sentences. Roles are those of its markers.
+	IsSource bool
+	Roles    map[string]string
 }
+
+// Decode returns the file's text.
+func (f File) Decode() (string, error) {
+	if len(f.Content) > MaxFile {
+		return "", fault.Input.At(fault.In(f.Name), "is above the limit of %d MB for a text; give it in parts, or as rows of word and count", MaxFile>>20)
+	}
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), f.Content) // Neither decoder fails.
+	if !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 {
+		isBad := func(line []byte) bool { return !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 }
+		line := 1 + slices.IndexFunc(bytes.Split(decoded, []byte("\n")), isBad)
+		return "", fault.Input.At(fault.At(f.Name, line), "is not plain text in UTF-8; save it as that")
+	}
+	return string(decoded), nil
+}
+
+// Format tells the file's from its first bytes.
+func (f File) Format() Format {
+	head, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), f.Content[:min(len(f.Content), HeadSize)])
+	return FormatOf(string(head))
+}
+
+// HeadSize is how many bytes show a file's format.
+const HeadSize = 1 << 14
 
 // Load reads some files.
 func Load(paths ...string) (loaded []File, err error) {
@@ -39,7 +66,7 @@ func Load(paths ...string) (loaded []File, err error) {
 		if err != nil {
 			return nil, fault.Input.At(fault.In(path), "%w", files.Cause(err))
 		}
-		loaded = append(loaded, File{path, content})
+		loaded = append(loaded, File{Name: path, Content: content})
 	}
 	return loaded, nil
 }
@@ -50,6 +77,14 @@ type Corpus struct {
 	Tokens int
 	id     string // a digest of all their content, in any order
 	chunks map[string]occurrence
+	lines  []string
+	// analyses counts those that the glossed texts give each form, in NFC and in lower case.
+	analyses map[string][]analysis
+}
+
+type analysis struct {
+	Token
+	count int
 }
 
 type occurrence struct {
@@ -60,21 +95,26 @@ type occurrence struct {
 // Read takes running text, rows of word and count, CoNLL-U, FLEx's interlinear texts and Toolbox's. A file
 // that is given twice counts once.
 func Read(given ...File) (*Corpus, error) {
-	if len(given) == 0 {
-		return nil, nil
-	}
-	c := &Corpus{chunks: map[string]occurrence{}}
+	c := &Corpus{chunks: map[string]occurrence{}, analyses: map[string][]analysis{}}
 	var digests []string
 	for _, file := range given {
 		digest := fmt.Sprintf("%x", sha256.Sum256(file.Content))
 		if slices.Contains(digests, digest) {
 			continue
 		}
-		digests = append(digests, digest)
-		c.Names = append(c.Names, filepath.Base(file.Name))
-		if err := c.read(file); err != nil {
+		before := c.Tokens
+		switch err := c.read(file); {
+		case err != nil:
 			return nil, err
+		case c.Tokens > before:
+			digests = append(digests, digest)
+			c.Names = append(c.Names, filepath.Base(file.Name))
+		case !file.IsSource:
+			return nil, fault.Input.At(fault.In(file.Name), "holds no words")
 		}
+	}
+	if digests == nil {
+		return nil, nil
 	}
 	slices.Sort(digests)
 	c.id = fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(digests, ""))))
@@ -99,33 +139,65 @@ func (c *Corpus) ID() string {
 }
 
 func (c *Corpus) read(file File) error {
-	if len(file.Content) > MaxFile {
-		return fault.Input.At(fault.In(file.Name), "is above the limit of %d MB for a text; give it in parts, or as rows of word and count", MaxFile>>20)
+	text, err := file.Decode()
+	if err != nil {
+		return err
 	}
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file.Content) // Neither decoder fails.
-	if !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 {
-		isBad := func(line []byte) bool { return !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 }
-		line := 1 + slices.IndexFunc(bytes.Split(decoded, []byte("\n")), isBad)
-		return fault.Input.At(fault.At(file.Name, line), "is not plain text in UTF-8; save it as that")
+	if FormatOf(text) == Counts {
+		c.addCounts(text)
+		return nil
 	}
-	before := c.Tokens
-	if err := c.addText(string(decoded)); err != nil {
+	repeats := map[string]bool{}
+	err = EachSentence(text, file.Roles, func(s Sentence) {
+		if file.IsSource && repeats[s.Text] { // A dictionary cites one sentence under many words.
+			return
+		} else if file.IsSource {
+			repeats[s.Text] = true
+		}
+		c.addLine(s.Text)
+		for _, token := range s.Tokens {
+			c.addAnalysis(token)
+		}
+	})
+	if err != nil {
 		return fault.Input.At(fault.In(file.Name), "%w", err)
-	} else if c.Tokens == before {
-		return fault.Input.At(fault.In(file.Name), "holds no words")
 	}
 	return nil
 }
 
+func analysisKey(form string) string { return norm.NFC.String(strings.ToLower(form)) }
+
+func (c *Corpus) addAnalysis(token Token) {
+	key := analysisKey(token.Form)
+	at := slices.IndexFunc(c.analyses[key], func(a analysis) bool {
+		return a.Lemma == token.Lemma && a.Gloss == token.Gloss && slices.Equal(a.Tags, token.Tags)
+	})
+	if at < 0 {
+		c.analyses[key] = append(c.analyses[key], analysis{token, 1})
+	} else {
+		c.analyses[key][at].count++
+	}
+}
+
+// Usual returns the analysis that the glossed texts give a form most often, if they have it.
+func (c *Corpus) Usual(form string) (Token, bool) {
+	if c == nil || c.analyses[analysisKey(form)] == nil {
+		return Token{}, false
+	}
+	return slices.MaxFunc(c.analyses[analysisKey(form)], func(a, b analysis) int { return a.count - b.count }).Token, true
+}
+
 // addLine counts the chunks of some running text.
 func (c *Corpus) addLine(line string) {
-	end := 0
-	for chunk := range strings.FieldsSeq(line) {
-		start := end + strings.Index(line[end:], chunk)
-		end = start + len(chunk)
+	if line != "" {
+		c.lines = append(c.lines, line)
+	}
+	for start, end := range chunksOf(line) {
+		chunk := line[start:end]
 		found := c.chunks[chunk]
 		if found.context == "" {
-			found.context = around(line, start, end)
+			from, to := around(line, start, end)
+			found.context = strings.TrimSpace(line[from:to])
 		}
 		found.count++
 		c.chunks[chunk] = found
@@ -140,17 +212,4 @@ func (c *Corpus) addCount(words string, count int) {
 		c.chunks[chunk] = found
 		c.Tokens += count
 	}
-}
-
-// around returns a part of a line with the whole words that are near it.
-func around(line string, start, end int) string {
-	const reach = 60 // bytes
-	from, to := 0, len(line)
-	if start > reach {
-		from = start - reach + strings.IndexByte(line[start-reach:start]+" ", ' ')
-	}
-	if to > end+reach {
-		to = end + max(strings.LastIndexByte(line[end:end+reach], ' '), 0)
-	}
-	return strings.TrimSpace(line[from:to])
 }

@@ -1,27 +1,34 @@
 package texts
 
 import (
-	"encoding/xml"
-	"errors"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-var (
-	countRow    = regexp.MustCompile(`^(?:"?([^\s,;"]+)"?\s*[\t,; ]\s*"?(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,12})"?|(\d{1,12})[\t,; ]\s*(\S+))$`)
-	noDigit     = regexp.MustCompile(`\D`)
-	conlluRow   = regexp.MustCompile(`^(\d+)(?:-(\d+))?\t([^\t]*)(?:\t[^\t]*){8}$`)
-	toolboxLine = regexp.MustCompile(`^\\(\S+)\s*(.*)`)
+// Format is that of a text.
+type Format int
+
+// The formats.
+const (
+	Running Format = iota
+	Counts
+	Treebank
+	Toolbox  // an interlinear text, or a dictionary with its examples
+	FlexText // FLEx's interlinear text
+	LIFT     // a dictionary with its examples
 )
 
-// toolboxText lists the markers of a line as it was spoken, in interlinear texts and in a dictionary's examples.
-var toolboxText = []string{"tx", "t", "xv"}
+var (
+	countRow  = regexp.MustCompile(`^(?:"?([^\s,;"]+)"?\s*[\t,; ]\s*"?(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,12})"?|(\d{1,12})[\t,; ]\s*(\S+))$`)
+	noDigit   = regexp.MustCompile(`\D`)
+	conlluRow = regexp.MustCompile(`^\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3}$`)
+	xmlRoot   = regexp.MustCompile(`^(?s:\s*<\?.*?\?>|\s*<!--.*?-->)*\s*<(?:!DOCTYPE\s+)?(lift|document)\b`)
+)
 
-// addText tells the format by the first lines.
-func (c *Corpus) addText(text string) error {
+// FormatOf tells it from the beginning of a text.
+func FormatOf(text string) Format {
 	const sample = 200
 	var head []string
 	for line := range strings.Lines(text) {
@@ -35,99 +42,62 @@ func (c *Corpus) addText(text string) error {
 	mostMatch := func(pattern *regexp.Regexp) bool {
 		return 2*len(slices.DeleteFunc(slices.Clone(head), pattern.MatchString)) <= len(head)-1
 	}
-	switch {
-	case len(head) > 0 && (strings.HasPrefix(head[0], "<?xml") || strings.HasPrefix(head[0], "<document")):
-		return c.addFlexText(text)
+	switch root := xmlRoot.FindStringSubmatch(text[:min(len(text), HeadSize)]); {
+	case root != nil && root[1] == "lift":
+		return LIFT
+	case root != nil:
+		return FlexText
 	case mostMatch(conlluRow):
-		c.addTreebank(text)
+		return Treebank
 	case mostMatch(toolboxLine):
-		c.addToolbox(text)
+		return Toolbox
+	case mostMatch(countRow):
+		return Counts
+	}
+	return Running
+}
+
+// Sentence is a line of a text, with what its author says of its words.
+type Sentence struct {
+	Text   string
+	Tokens []Token // those that are analysed
+}
+
+// Token is an analysed word. It has a Lemma, a Stem or both.
+type Token struct {
+	Form, Lemma, Stem string
+	PartOfSpeech      string   // as the text names it
+	Meaning           string   // the gloss of its stem
+	Tags              []string // the grammatical glosses
+	Morphs, Gloss     string   // as an interlinear text sets them, as dog-s and dog-PL
+	Line              int
+}
+
+// EachSentence visits those of a text that is no list of counts. roles are the user's for Toolbox's markers.
+func EachSentence(text string, roles map[string]string, visit func(Sentence)) error {
+	switch FormatOf(text) {
+	case Treebank:
+		return eachOfTreebank(text, visit)
+	case Toolbox:
+		eachOfToolbox(text, roles, visit)
+	case FlexText, LIFT:
+		return eachOfXML(text, visit)
 	default:
-		c.addLines(text, mostMatch(countRow))
+		for line := range strings.Lines(text) {
+			visit(Sentence{Text: strings.TrimSpace(line)})
+		}
 	}
 	return nil
 }
 
-func (c *Corpus) addLines(text string, hasCounts bool) {
+func (c *Corpus) addCounts(text string) {
 	before := c.Tokens
 	for line := range strings.Lines(text) {
-		if !hasCounts {
-			c.addLine(line)
-		} else if row := countRow.FindStringSubmatch(strings.TrimSpace(line)); row != nil {
+		if row := countRow.FindStringSubmatch(strings.TrimSpace(line)); row != nil {
 			count, _ := strconv.Atoi(noDigit.ReplaceAllString(row[2]+row[3], ""))
 			c.addCount(row[1]+row[4], count)
 		} else if c.Tokens > before { // The first may be a header.
 			c.addCount(line, 1)
 		}
-	}
-}
-
-// addTreebank takes a token that has several words as it is written.
-func (c *Corpus) addTreebank(text string) {
-	var sentence []string
-	covered := 0 // the last word that a token has stood for
-	for line := range strings.Lines(text + "\n\n") {
-		line = strings.TrimRight(line, "\r\n")
-		if row := conlluRow.FindStringSubmatch(line); row != nil {
-			if number, _ := strconv.Atoi(row[1]); number > covered {
-				sentence = append(sentence, row[3])
-				covered, _ = strconv.Atoi(row[2])
-			}
-		} else if strings.TrimSpace(line) == "" {
-			c.addLine(strings.Join(sentence, " "))
-			sentence = nil
-			covered = 0
-		}
-	}
-}
-
-// addToolbox follows a field onto the lines that have no marker.
-func (c *Corpus) addToolbox(text string) {
-	isSpoken := false
-	for line := range strings.Lines(text) {
-		if field := toolboxLine.FindStringSubmatch(strings.TrimSpace(line)); field != nil {
-			isSpoken = slices.Contains(toolboxText, field[1])
-			line = field[2]
-		}
-		if isSpoken {
-			c.addLine(strings.Join(strings.Fields(line), " "))
-		}
-	}
-}
-
-// addFlexText takes each word in the first of its writing systems.
-func (c *Corpus) addFlexText(text string) error {
-	type item struct {
-		Type string `xml:"type,attr"`
-		Text string `xml:",chardata"`
-	}
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	for {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		start, isStart := token.(xml.StartElement)
-		if !isStart || start.Name.Local != "words" {
-			continue
-		}
-		var phrase struct {
-			Words []struct {
-				Items []item `xml:"item"`
-			} `xml:"word"`
-		}
-		if err := decoder.DecodeElement(&phrase, &start); err != nil {
-			return err
-		}
-		var sentence []string
-		for _, word := range phrase.Words {
-			if at := slices.IndexFunc(word.Items, func(i item) bool { return i.Type == "txt" || i.Type == "punct" }); at >= 0 {
-				sentence = append(sentence, word.Items[at].Text)
-			}
-		}
-		c.addLine(strings.Join(sentence, " "))
 	}
 }

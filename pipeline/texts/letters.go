@@ -19,8 +19,8 @@ func (r run) and(letter rune) run { return (r ^ run(uint32(letter))) * 0x1000000
 // edge stands before and after a word, and follows is put between a history and its next letter.
 const edge, follows = 0, -1
 
-// newLetters counts runs of up to order letters.
-func newLetters(order int, words []string) *Letters {
+// NewLetters counts runs of up to order letters.
+func NewLetters(order int, words []string) *Letters {
 	l := &Letters{order, map[run]int32{}}
 	for _, word := range words {
 		l.walk(word, func(_ int, history, whole run) {
@@ -49,7 +49,7 @@ func (l *Letters) Score(word string) float64 { return l.score(word, l.order) }
 // Gain returns how much likelier a letter of some words is, after the two before it, than its share of
 // their own letters makes it. That is below zero for words of most other languages.
 func (l *Letters) Gain(words []string) float64 {
-	own, gain, letters := newLetters(1, words), 0.0, 1
+	own, gain, letters := NewLetters(1, words), 0.0, 1
 	for _, word := range words {
 		gain += l.score(word, 3) - own.Score(word)
 		letters += 1 + len([]rune(word))

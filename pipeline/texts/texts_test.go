@@ -13,7 +13,7 @@ import (
 
 func wordsOf(t *testing.T, text string, forms ...string) *Words {
 	t.Helper()
-	corpus, err := Read(File{"t", []byte(text)})
+	corpus, err := Read(File{Name: "t", Content: []byte(text)})
 	testenv.Must(t, err)
 	return corpus.Words(forms)
 }
@@ -70,14 +70,14 @@ func TestAContextIsShortAndHasItsWord(t *testing.T) {
 
 func TestAFileThatIsNoTextIsRefused(t *testing.T) {
 	for text, want := range map[string]string{"one\ncaf\xe9\n": "t:2", "PK\x03\x04\x00": "not plain text", " \n": "no words", "<document><words>": "XML"} {
-		if _, err := Read(File{"t", []byte(text)}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(File{Name: "t", Content: []byte(text)}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }
 
 func TestTheChancesOfAllWordsAddUpToNoMoreThanOne(t *testing.T) {
-	letters := newLetters(5, strings.Fields(strings.Repeat("ab abc ba cab ", 50)))
+	letters := NewLetters(5, strings.Fields(strings.Repeat("ab abc ba cab ", 50)))
 	total := 0.0
 	for words := []string{""}; len(words[0]) < 6; words = words[1:] {
 		total += math.Exp(letters.Score(words[0]))

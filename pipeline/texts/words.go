@@ -8,7 +8,6 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/clipperhouse/uax29/v2/words"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 
@@ -22,6 +21,7 @@ type Words struct {
 	Marks    string `json:"marks,omitempty"`
 	DotlessI bool   `json:"dotless_i,omitempty"`
 
+	cutter   Cutter
 	contexts map[string]string
 	learn    sync.Once
 	letters  *Letters
@@ -32,13 +32,12 @@ func (c *Corpus) Words(forms []string) *Words {
 	if c == nil {
 		return nil
 	}
-	w := &Words{Counts: map[string]int{}, contexts: map[string]string{}}
-	signs := signsOf(forms)
+	w := &Words{Counts: map[string]int{}, contexts: map[string]string{}, cutter: CutterFor(forms)}
 	w.DotlessI = slices.ContainsFunc(forms, func(form string) bool { return strings.ContainsAny(form, "ıİ") })
 	found := map[string]occurrence{}
 	marks := map[rune]int{}
 	for chunk, seen := range c.chunks {
-		for _, word := range cut(chunk, signs) {
+		for _, word := range w.cutter.words(chunk) {
 			word = w.folded(word)
 			found[word] = occurrence{found[word].count + seen.count, max(found[word].context, seen.context)}
 			for _, r := range word {
@@ -60,47 +59,6 @@ func (c *Corpus) Words(forms []string) *Words {
 		w.contexts[key] = max(w.contexts[key], seen.context)
 	}
 	return w
-}
-
-// signsOf returns the characters in some forms that are no letters.
-func signsOf(forms []string) (signs string) {
-	for _, form := range forms {
-		for _, r := range form {
-			if !unicode.In(r, unicode.L, unicode.M, unicode.Z) && !strings.ContainsRune(signs, r) {
-				signs += string(r)
-			}
-		}
-	}
-	if strings.ContainsAny(strings.Join(forms, ""), lexicon.Apostrophes) {
-		signs += lexicon.Apostrophes
-	}
-	return signs
-}
-
-// cut returns the words in a chunk. A sign may be punctuation too, so one that it joins is also given in its parts.
-func cut(chunk, signs string) (found []string) {
-	joined, parts := "", 0
-	end := func() {
-		if parts > 0 && joined != found[len(found)-1] {
-			found = append(found, joined)
-		}
-		joined = ""
-		parts = 0
-	}
-	for segments := words.FromString(chunk); segments.Next(); {
-		switch segment := segments.Value(); {
-		case strings.ContainsFunc(segment, unicode.IsLetter):
-			found = append(found, segment)
-			joined += segment
-			parts++
-		case strings.Trim(segment, signs) == "":
-			joined += segment
-		default:
-			end()
-		}
-	}
-	end()
-	return found
 }
 
 // folded returns a word in NFD, without letter case, and with one apostrophe for all.
@@ -154,7 +112,7 @@ func (w *Words) Letters() *Letters {
 	w.learn.Do(func() {
 		const order, most = 5, 50_000
 		keys := slices.SortedFunc(maps.Keys(w.Counts), func(a, b string) int { return cmp.Or(cmp.Compare(w.Counts[b], w.Counts[a]), cmp.Compare(a, b)) })
-		w.letters = newLetters(order, keys[:min(len(keys), most)])
+		w.letters = NewLetters(order, keys[:min(len(keys), most)])
 	})
 	return w.letters
 }

@@ -1,4 +1,5 @@
-package evidence
+// Package loglinear fits the weights by which a choice is made among options that have features.
+package loglinear
 
 import (
 	"math"
@@ -8,15 +9,15 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// choice is some options, each with its features, of which some are right.
-type choice struct {
-	options [][]float64
-	right   []bool
-	weight  float64
+// Choice is some options, each with its features, of which some are right.
+type Choice struct {
+	Options [][]float64
+	Right   []bool
+	Weight  float64
 }
 
-// softmax turns scores into shares.
-func softmax(scores []float64) []float64 {
+// Softmax turns scores into shares.
+func Softmax(scores []float64) []float64 {
 	total := floats.LogSumExp(scores)
 	for i := range scores {
 		scores[i] = math.Exp(scores[i] - total)
@@ -25,12 +26,12 @@ func softmax(scores []float64) []float64 {
 }
 
 // shares returns that of each option, and that of the right ones together.
-func (c choice) shares(weights []float64) (shares []float64, onRight float64) {
-	for _, option := range c.options {
+func (c Choice) shares(weights []float64) (shares []float64, onRight float64) {
+	for _, option := range c.Options {
 		shares = append(shares, floats.Dot(weights, option))
 	}
-	for i, share := range softmax(shares) {
-		if c.right[i] {
+	for i, share := range Softmax(shares) {
+		if c.Right[i] {
 			onRight += share
 		}
 	}
@@ -38,35 +39,35 @@ func (c choice) shares(weights []float64) (shares []float64, onRight float64) {
 }
 
 // addSlopes adds the gradient of the choice's loss, and the covariance of its features, which is that loss's curvature.
-func (c choice) addSlopes(weights, gradient []float64, curvature *mat.SymDense) {
+func (c Choice) addSlopes(weights, gradient []float64, curvature *mat.SymDense) {
 	const negligible = 1e-3
 	shares, onRight := c.shares(weights)
 	mean, apart := make([]float64, len(weights)), mat.NewVecDense(len(weights), nil)
-	for i, option := range c.options {
+	for i, option := range c.Options {
 		floats.AddScaled(mean, shares[i], option)
-		if c.right[i] {
-			floats.AddScaled(gradient, -c.weight*shares[i]/onRight, option)
+		if c.Right[i] {
+			floats.AddScaled(gradient, -c.Weight*shares[i]/onRight, option)
 		}
 	}
-	floats.AddScaled(gradient, c.weight, mean)
-	for i, option := range c.options {
+	floats.AddScaled(gradient, c.Weight, mean)
+	for i, option := range c.Options {
 		if shares[i] > negligible {
 			floats.SubTo(apart.RawVector().Data, option, mean)
-			curvature.SymRankOne(curvature, c.weight*shares[i], apart)
+			curvature.SymRankOne(curvature, c.Weight*shares[i], apart)
 		}
 	}
 }
 
-// fit moves weights to where the right options are likeliest, by Newton's method, with a pull towards where they began.
-func fit(weights []float64, choices []choice, firmness float64) {
+// Fit moves weights to where the right options are likeliest, by Newton's method, with a pull towards where they began.
+func Fit(weights []float64, choices []Choice, firmness float64) {
 	const mostSteps, mostHalvings, leastGain = 30, 10, 0.01
-	choices = slices.DeleteFunc(choices, func(c choice) bool { return len(c.options) < 2 || !slices.Contains(c.right, true) })
+	choices = slices.DeleteFunc(choices, func(c Choice) bool { return len(c.Options) < 2 || !slices.Contains(c.Right, true) })
 	prior, n := slices.Clone(weights), len(weights)
 	lossAt := func(weights []float64) float64 {
 		loss := firmness * math.Pow(floats.Distance(weights, prior, 2), 2) / 2
 		for _, c := range choices {
 			_, onRight := c.shares(weights)
-			loss -= c.weight * math.Log(onRight)
+			loss -= c.Weight * math.Log(onRight)
 		}
 		return loss
 	}
