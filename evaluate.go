@@ -196,7 +196,7 @@ func (e *evaluator) scoreLists(p *eval.Predictions) *NBest {
 }
 
 func (e *evaluator) breakDown(p *eval.Predictions) (*Breakdown, error) {
-	train, err := dataset.ReadFile(e.Train, dataset.Hints{Options: e.reading, Model: e.table.Layout, AfterTable: e.table.Words != nil})
+	train, err := dataset.ReadFile(e.Train, dataset.Hints{Options: e.reading, Model: e.table.Layout, Like: e.table.Fields})
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/pipeline/evidence"
 	"github.com/flexion/flexion/pipeline/lexicon"
@@ -15,16 +17,24 @@ import (
 const MostRounds = 3
 
 // confirmedIn returns those guesses by their words' IDs. One counts if it is likely, and the texts have it for a
-// reason other than that it is a known form of its word.
+// reason other than that it is a known form.
 func confirmedIn(p *lexicon.Project) map[int][]model.Confirmed {
 	const leastConfidence = 0.6
 	confirmed, tags := map[int][]model.Confirmed{}, p.Tags()
+	known := map[string]bool{}
+	for word := range p.Present() {
+		for _, form := range p.Headwords(word) {
+			known[norm.NFC.String(form)] = true
+		}
+		for cell := range word.Typed() {
+			for _, form := range cell.Forms() {
+				known[norm.NFC.String(form)] = true
+			}
+		}
+	}
 	for word := range p.Present() {
 		for _, cell := range word.Cells {
-			if cell.Seen == 0 || cell.Confidence < leastConfidence || word.GuessedBy == "" || cell.Text == word.Lemma {
-				continue
-			}
-			if !slices.ContainsFunc(word.Cells, func(c lexicon.Cell) bool { return isAttested(c) && slices.Contains(c.Forms(), cell.Text) }) {
+			if cell.Seen > 0 && cell.Confidence >= leastConfidence && word.GuessedBy != "" && !known[norm.NFC.String(cell.Text)] {
 				confirmed[word.ID] = append(confirmed[word.ID], model.Confirmed{Tags: tags[cell.Column], Form: cell.Text, Confidence: cell.Confidence})
 			}
 		}

@@ -68,6 +68,9 @@ func (a *audit) writings(at tableRow, visit func(writing)) {
 			}
 		}
 	}
+	if a.tables[at.table].Words != nil { // Headings are written once, so sie and Sie are meant.
+		return
+	}
 	for _, bundle := range []string{at.SourceTags, at.Tags} {
 		for _, name := range a.tagsOf(bundle) {
 			visit(writing{lookAlike, "\t" + strings.ToLower(name), name, ""})
@@ -101,7 +104,7 @@ func (a *audit) spellings() {
 		if odd != nil {
 			a.add(odd.Flaw, at, "%s is written %+q here, but mostly %+q", odd.way, odd.way, seen.usual(odd.thing))
 		}
-		a.signs(at, 20*numerals > len(a.rows))
+		a.signs(at, 5*numerals > len(a.rows))
 	}
 }
 
@@ -123,8 +126,18 @@ func isStray(letter, text string) bool {
 
 // signs reports what a typist added to a row, and a model would take for part of a word.
 func (a *audit) signs(at tableRow, formsHaveNumerals bool) {
-	if doubtSign.MatchString(at.Form) && !strings.ContainsAny(at.Lemma, "*?(") {
-		a.add(doubted, at, "%s would be learnt as it stands; write a doubtful form as ? form, and a dash where there is none", at.Form)
+	for _, form := range at.Cell().Forms {
+		switch {
+		case at.Form == "" || isPlainWord(form) || strings.ContainsAny(at.Lemma, "*?(^["):
+		case doubtSign.MatchString(form):
+			a.add(doubted, at, "%s would be learnt as it stands; write a doubtful form as ? form, and a dash where there is none", form)
+		case footnote.MatchString(form):
+			a.add(doubted, at, "%s seems to have a footnote's mark, which would be learnt as a letter", form)
+		case raisedDigit.MatchString(form) && !formsHaveNumerals:
+			a.add(doubted, at, "%s has a raised digit, which is learnt as a tone; remove it if it marks a footnote", form)
+		case strings.HasPrefix(form, "-") && !strings.HasPrefix(at.Lemma, "-"):
+			a.add(doubted, at, "%s looks like an ending, and would be learnt as a whole form", form)
+		}
 	}
 	text := at.Lemma + at.Form
 	if i := strings.IndexFunc(text, isInvisible); i >= 0 {
@@ -146,4 +159,8 @@ func (a *audit) signs(at tableRow, formsHaveNumerals bool) {
 	}
 }
 
-var doubtSign = regexp.MustCompile(`^\*|\?$|^\([^()]*\)$`)
+var (
+	doubtSign   = regexp.MustCompile(`^\*|\?$|^\([^()]*\)$`)
+	footnote    = regexp.MustCompile(`\^|[*†‡]$|\[\d+\]$`)
+	raisedDigit = regexp.MustCompile(`[⁰¹²³⁴-⁹]$`)
+)

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/flexion/flexion/pipeline/patterns"
 )
 
 // This file holds what the content of cells and columns can show, whatever their headings.
@@ -49,53 +51,42 @@ func holdsPhones(cells []string) bool {
 	return share(cells, hasSpace) >= 0.8 && share(strings.Fields(strings.Join(cells, " ")), isShort) >= 0.95
 }
 
-// resemble reports whether two words share a stretch as long as a stem: half of the shorter one,
-// and two letters if it has them. One Chinese character is enough.
+// isBundle is true of several tags, as no heading or form is.
+func isBundle(cell string) bool {
+	return looksLikeTags(cell) && strings.ContainsAny(strings.Trim(cell, "."), ";.|") && hasLetter(cell)
+}
+
+// resemble reports whether two words share a stretch as long as a stem, whatever their marks: half of the shorter
+// one, and two letters if it has them. One Chinese character is enough, and so are the letters of a root in their order.
 func resemble(a, b string) bool {
-	first, second := soundsOf(a), soundsOf(b)
-	if len(first) > 0 && unicode.Is(unicode.Han, first[0]) && slices.Contains(second, first[0]) {
-		return true
+	if len(a) > 4*MaxWord || len(b) > 4*MaxWord {
+		return false
 	}
+	first, second := soundsOf(a), soundsOf(b)
 	if len(first) > len(second) {
 		first, second = second, first
 	}
-	if len(first) == 0 || len(second) > MaxWord {
+	if len(first) == 0 {
 		return false
 	}
 	const longStem = 4
-	length := min(max(2, (len(first)+1)/2), longStem, len(first))
-	longer := string(second)
-	for at := range len(first) - length + 1 {
-		if strings.Contains(longer, string(first[at:at+length])) {
-			return true
-		}
+	enough := min(max(2, (len(first)+1)/2), longStem, len(first))
+	if unicode.Is(unicode.Han, first[0]) && slices.Contains(second, first[0]) || patterns.FindStem(first, second).Length >= enough {
+		return true
 	}
-	return false
-}
-
-// soundsOf returns a word's letters in lower case, with Korean syllables taken apart.
-func soundsOf(word string) []rune {
-	if strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Hangul, r) }) {
-		word = norm.NFD.String(word)
-	}
-	return []rune(strings.ToLower(word))
-}
-
-// isRootOf is true of k-t-b and kataba.
-func isRootOf(root, word string) bool {
-	found := 0
-	for _, letter := range strings.ToLower(root) {
-		if !unicode.IsLetter(letter) {
-			continue
-		}
-		var occurs bool
-		_, word, occurs = strings.Cut(word, string(letter))
-		if !occurs {
+	for _, letter := range first {
+		at := slices.Index(second, letter)
+		if at < 0 {
 			return false
 		}
-		found++
+		second = second[at+1:]
 	}
-	return found > 1
+	return len(first) > 2
+}
+
+// soundsOf returns a word's letters in lower case, without their marks, and with Korean syllables taken apart.
+func soundsOf(word string) []rune {
+	return slices.DeleteFunc([]rune(norm.NFD.String(strings.ToLower(word))), func(r rune) bool { return r == '-' || r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) })
 }
 
 // share returns the part of some items of which something holds; 0 if there are none.

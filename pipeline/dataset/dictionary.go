@@ -24,7 +24,7 @@ func ReadDictionary(file texts.File, o Options, others ...texts.File) (*Paradigm
 	if err != nil {
 		return nil, err
 	}
-	p := &Paradigms{Name: file.Name, HasColumns: true, Notes: d.Notes, Rare: d.Rare, Fields: d.Fields, Roles: dictionary.Roles}
+	p := &Paradigms{Name: file.Name, HasColumns: true, Notes: d.Notes, Rare: d.Rare, Fields: d.Fields}
 	for _, e := range d.Entries {
 		if err := p.addDictionaryEntry(e); err != nil && !o.SkipBad {
 			return nil, err

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,6 +31,8 @@ const (
 	glossNames = "glosses meaning meanings translation definition sense english anglais englisch inglés inglês engels " +
 		"glosa glose glossa significado significato signification sens traducción traduction tradução traduzione vertaling betekenis " + //nolint:misspell // Italian
 		"bedeutung übersetzung перевод значение глосса переклад значення tłumaczenie znaczenie anlam anlamı arti makna maana merkitys jelentés"
+	languageNames = "spanish french german italian portuguese russian dutch catalan arabic chinese indonesian swahili hindi " +
+		"español castellano français deutsch italiano português русский"
 	partOfSpeechNames = "pos part-of-speech word-class wortart categoría-gramatical catégorie-grammaticale часть-речи"
 )
 
@@ -40,14 +43,14 @@ var headings = byName(map[heading]string{
 	wordHeading:       "word source",
 	tagsHeading:       "tags tag features feats msd cell target-tags target-features",
 	sourceTagsHeading: "source-tags source-features",
-	formHeading:       "form inflected inflected-form inflection target target-form orth-form wordform word-form",
+	formHeading:       "form inflected inflected-form inflection target target-form orth-form wordform word-form surface surface-form",
 	phonesHeading:     "phones phonemes phon-form",
 	featureHeading: "person number case tense mood aspect voice polarity definiteness degree possessor animacy gender " +
 		"class noun-class verb-class inflection-class conjugation declension paradigm group type transitivity " + partOfSpeechNames,
 	glossHeading: "gloss",
 	remarkHeading: "skip # id no nr form-id lexeme-id note notes comment comments remark remarks status date reference example examples " +
 		"speaker speakers consultant informant informants collector recorded-by hablante informante locuteur informateur sprecher информант " +
-		"page frequency freq ipa pronunciation root stem etymology notas ejemplo beispiel " + glossNames,
+		"page frequency freq ipa pronunciation root stem etymology notas ejemplo beispiel " + glossNames + " " + languageNames,
 	valueHeading: "sg pl du singular plural dual prs pst fut pres present past future perfect imperfect preterite aorist " +
 		"pfv ipfv perfective imperfective imp imperative ind indicative sbjv subjunctive cond conditional inf infinitive " +
 		"ptcp participle gerund pass passive neg negative nom acc gen dat abl loc ins voc erg abs nominative accusative " +
@@ -94,10 +97,11 @@ func namesForms(text string) bool {
 		slices.ContainsFunc(strings.Split(plainName(text), "-"), isValue)
 }
 
-// isTranslation is true of a heading for remarks, unless its column could as well hold the lemmas.
-func isTranslation(text string) bool {
-	return headingOf(text) == remarkHeading && !slices.Contains([]string{"root", "stem", "english"}, plainName(text))
-}
+// These match the headings of columns that are likely to hold the lemmas, and of those that could.
+var (
+	citationName = regexp.MustCompile(`^(inf|infinit\pL*|инфинитив|v-nfin|dictionary-form|verb[eo]?|noun|adjective|wort|mot|palabra|глагол|слово)$`)
+	stemName     = regexp.MustCompile(`^(root|stem|english|` + strings.ReplaceAll(languageNames, " ", "|") + `)$`)
+)
 
 // mentionsRemarks is true of a heading such as "English infinitive" or "notes on the plural".
 func mentionsRemarks(text string) bool {

@@ -13,6 +13,7 @@ import (
 type Legend struct {
 	Details []lexicon.Detail
 	Literal bool
+	Rare    []string // the bundles whose gaps are not to be guessed
 	// Cells are those that their text alone would not give, by that text.
 	Cells map[string]lexicon.Cell
 }
@@ -25,6 +26,7 @@ const (
 	legendDetail  = "detail"
 	legendLiteral = "literal"
 	legendCell    = "cell"
+	legendRare    = "rare"
 )
 
 // Add notes a word's cell, if reading its text would give another.
@@ -39,6 +41,9 @@ func (l *Legend) Rows() [][]string {
 	rows := [][]string{{"This sheet tells Flexion how to read the table. Changes to the table need none here."}}
 	for _, detail := range l.Details {
 		rows = append(rows, []string{legendDetail, detail.Name, string(detail.Role)})
+	}
+	for _, bundle := range l.Rare {
+		rows = append(rows, []string{legendRare, bundle})
 	}
 	if l.Literal {
 		rows = append(rows, []string{legendLiteral})
@@ -59,17 +64,19 @@ type legendReader struct {
 
 // followsLegend reports whether a sheet has one and is still laid out for it, and the user says nothing else.
 func followsLegend(s *sheet.Sheet, o Options) bool {
-	return s.Legend != nil && o.Columns == nil && len(o.Skip)+len(o.Forms) == 0 && len(s.Rows) > 0 && slices.Contains(s.Rows[0].Cells, LemmaHeading)
+	return s.Legend != nil && o.Columns == nil && len(o.Skip)+len(o.Forms)+len(o.Roles) == 0 && len(s.Rows) > 0 && slices.Contains(s.Rows[0].Cells, LemmaHeading)
 }
 
 func readUnderLegend(s *sheet.Sheet, o Options) (*Paradigms, error) {
 	r := legendReader{roles: map[string]lexicon.Role{}}
-	r.tableReader = tableReader{Paradigms: &Paradigms{Name: s.Name, HasColumns: true}, Options: o, sheet: s, listed: map[string]Cell{}}
+	r.tableReader = tableReader{Paradigms: &Paradigms{Name: s.Name, HasColumns: true, Rare: map[string]bool{}}, Options: o, sheet: s, listed: map[string]Cell{}}
 	for _, row := range s.Legend {
 		switch {
 		case len(row) > 0 && row[0] == legendLiteral:
 			r.Options.Literal = true
 			r.Paradigms.Literal = true
+		case len(row) == 2 && row[0] == legendRare:
+			r.Rare[row[1]] = true
 		case len(row) < 3:
 		case row[0] == legendDetail && slices.Contains(lexicon.Roles, lexicon.Role(row[2])):
 			r.roles[row[1]] = lexicon.Role(row[2])

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/dictionary"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
@@ -28,6 +29,8 @@ func (b BadRow) Unwrap() error { return b.Err }
 type ListReader struct {
 	Format
 	Notes []fault.Note // what was passed over
+	// Fields is set if its header had to be made out.
+	Fields []dictionary.Field
 
 	cells    *sheet.Reader
 	literal  bool
@@ -78,14 +81,7 @@ func openList(cells *sheet.Reader, hints Hints) (list *ListReader, refusal, err 
 	} else if found.refusal != nil {
 		return nil, fault.Input.At(place, "%w", found.refusal), nil
 	}
-	list = &ListReader{
-		Format:   Format{Layout: slices.Clone(found.layout), Style: cells.Style},
-		Notes:    cells.Notes,
-		cells:    cells,
-		literal:  hints.Literal,
-		optional: -1,
-		sound:    map[[2]string]bool{},
-	}
+	list = newListReader(cells, found.layout, hints)
 	if found.header >= 0 {
 		list.takeHeader(sample[:found.header+1], hints)
 	}
@@ -95,6 +91,28 @@ func openList(cells *sheet.Reader, hints Hints) (list *ListReader, refusal, err 
 		list.Layout = list.Layout.withPhones(rows[found.header+1:])
 	}
 	return list, nil, err
+}
+
+func newListReader(cells *sheet.Reader, layout Layout, hints Hints) *ListReader {
+	format := Format{Layout: slices.Clone(layout), Style: cells.Style}
+	return &ListReader{Format: format, Notes: cells.Notes, cells: cells, literal: hints.Literal, optional: -1, sound: map[[2]string]bool{}}
+}
+
+// listOf reads the rows below a sheet's header in a layout.
+func listOf(s *sheet.Sheet, header int, layout Layout, hints Hints) (*ListReader, error) {
+	var body [][]string
+	for _, row := range s.Rows[header+1:] {
+		body = append(body, row.Cells)
+	}
+	list := newListReader(s.Reader(), layout, hints)
+	list.skipTo = s.Rows[header].Line
+	list.Header = make([]string, len(layout))
+	copy(list.Header, s.Rows[header].Cells)
+	nameFeatures(list.Layout, list.Header, body, hints.Model)
+	if hints.Model == nil {
+		return list, nil
+	}
+	return list, list.fitModel(hints.Model, fault.At(s.Name, list.skipTo))
 }
 
 func noRows(name string) error { return fault.Input.At(fault.In(name), "the file has no rows") }

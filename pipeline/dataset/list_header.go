@@ -73,10 +73,10 @@ func headedLayout(header []string, body [][]string, hints Hints) (Layout, error)
 
 // copyFeatures takes the columns of tags from the model, if the others stand as they do there.
 func copyFeatures(layout, model Layout) bool {
-	if layout.Output() < 0 {
+	if len(layout) < len(model) {
 		model = slices.Delete(slices.Clone(model), model.Output(), model.Output()+1)
 	}
-	if len(layout) != len(model) || layout.index(Lemma) != model.index(Lemma) || layout.Output() != model.Output() {
+	if len(layout) != len(model) || layout.index(Lemma) != model.index(Lemma) || layout.Output() >= 0 && layout.Output() != model.Output() {
 		return false
 	}
 	copy(layout, model)

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -130,44 +129,4 @@ func (p page) findTop() int {
 		top--
 	}
 	return top
-}
-
-// kinship returns the share of the body's words that resemble some other cell, which other picks.
-func (p page) kinship(other func(row, column int) string) float64 {
-	words, kin := 0, 0
-	for i := 1; i < min(len(p), looked); i++ {
-		for j := 1; j < min(len(p[i]), looked); j++ {
-			if !hasLetter(p[i][j].text) || p[i][j].covered {
-				continue
-			}
-			words++
-			if resemble(p[i][j].text, other(i, j)) {
-				kin++
-			}
-		}
-	}
-	return float64(kin) / float64(max(words, 1))
-}
-
-// wordsDown returns the table with a row for each word, and whether that took flipping it.
-func (p page) wordsDown() (page, bool, error) {
-	if len(p) < 2 || slices.ContainsFunc(cellTexts(p[0][1:]), func(name string) bool { return headingOf(name) == lemmaHeading }) {
-		return p, false, nil
-	}
-	likeSide := p.kinship(func(i, _ int) string { return p[i][0].text })
-	likeTop := p.kinship(func(_, j int) string { return p[0][j].text })
-	likeCorner := p.kinship(func(_, _ int) string { return p[0][0].text })
-	likeDiagonal := p.kinship(func(i, j int) string { return p[1+i%(len(p)-1)][1+j%(len(p[i])-1)].text })
-	sideIsTags := share(nonEmpty(columnOf(p.cellTexts()[1:], 0)), namesForms) > 0.6 && share(columnOf(p.cellTexts()[1:], 0), hasLetter) > 0.6
-	topIsTags := share(nonEmpty(cellTexts(p[0][1:])), namesForms) > 0.6
-	switch {
-	case likeSide > 0.5 && likeSide >= likeTop:
-		return p, false, nil
-	case likeTop > 0.5 && !topIsTags, sideIsTags && !topIsTags && likeDiagonal < 0.5:
-		return p.flipped(), true, nil
-	case sideIsTags && likeSide < 0.3, len(p) > 2 && len(p[0]) > 2 && likeSide < 0.2 && max(likeCorner, likeDiagonal) > 0.7 && !namesLemma(p[0][0].text):
-		return nil, false, errors.New("this is one word's paradigm, with tags both across the top and down the side; " +
-			"that shape is not read, so give each word one row, and each tag bundle one column")
-	}
-	return p, false, nil
 }

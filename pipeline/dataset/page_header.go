@@ -5,36 +5,32 @@ import (
 	"strings"
 )
 
-// maxHeaderRows is the most rows in a paradigm table's header.
-const maxHeaderRows = 5
-
-// headerRows returns how many of the first rows are the header.
+// headerRows returns the fewest that give each column a name of its own, and are followed by no more headings.
+// Only one of them can head the first column, unless it is merged.
 func (p page) headerRows() int {
+	const most = 5
 	n := 1
-	for n < min(len(p)-1, maxHeaderRows) && p.continuesHeader(n) {
-		n++
+	for ; n < min(len(p)-1, most); n++ {
+		row, above := p[n], p[:n].cellTexts()
+		cells := cellTexts(own(row))
+		if isHeader(cells) && !isHeader(cellTexts(own(p[0]))) {
+			continue
+		}
+		var names []string
+		for j := 1; j < len(row); j++ {
+			if row[j].text != "" {
+				names = append(names, strings.Join(columnOf(above, j), "\n"))
+			}
+		}
+		lacksName := func(j int) bool { return j > 0 && row[j].text != "" && above[n-1][j] == "" }
+		repeats := countDistinct(names) < len(names)
+		cornerIsFree := row[0].text == "" || row[0].covered || len(nonEmpty(columnOf(above, 0))) == 0
+		goesOn := repeats && !row[0].covered && row[0].text != "" || !p.isData(n) && (repeats || slices.ContainsFunc(indices(len(row)), lacksName) || share(cells, namesForms) > 0.6)
+		if !cornerIsFree || !goesOn || len(own(row[1:])) == 0 {
+			break
+		}
 	}
 	return n
-}
-
-// continuesHeader reports whether a row has more headings, and is not a word without a lemma.
-func (p page) continuesHeader(n int) bool {
-	row := p[n]
-	if isHeader(cellTexts(own(row))) {
-		return !isHeader(cellTexts(own(p[0])))
-	}
-	if len(own(row[1:])) == 0 || p.isData(n) {
-		return false
-	}
-	var above []string
-	incomplete := false
-	for j := 1; j < len(row); j++ {
-		name := strings.Join(columnOf(p[:n].cellTexts(), j), "\n")
-		incomplete = incomplete || row[j].text != "" && (p[n-1][j].text == "" || slices.Contains(above, name))
-		above = append(above, name)
-	}
-	cornerIsFree := row[0].text == "" || row[0].covered || len(nonEmpty(columnOf(p[:n].cellTexts(), 0))) == 0
-	return cornerIsFree && (incomplete || share(cellTexts(own(row[1:])), namesForms) > 0.6)
 }
 
 // isData reports whether a row looks like a word's forms: its cells are like one another, or they
@@ -57,7 +53,7 @@ func (p page) isData(n int) bool {
 			typical++
 		}
 	}
-	return 2*typical >= len(cells) && len(below) > 1
+	return 2*typical >= len(cells) && len(below) > 1 && countDistinct(cells) > len(cells)/2
 }
 
 // headings returns each column's names, from the top of the header down. An upper heading holds
@@ -69,7 +65,7 @@ func (p page) headings() [][]string {
 		isMerged := slices.ContainsFunc(row, func(s spot) bool { return s.covered && len(names[0]) == 0 })
 		current := ""
 		for j, s := range row {
-			hasLower := len(nonEmpty(columnOf(p[i+1:].cellTexts(), j))) > 0
+			hasLower := slices.ContainsFunc(p[i+1:], func(lower []spot) bool { return lower[j].text != "" })
 			if s.text != "" || groupStarts[j] || !hasLower || isMerged || namesLemma(current) {
 				current = s.text
 			}

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/flexion/flexion/internal/fault"
 )
 
 // wordRow is a row of a paradigm table that holds a word.
 type wordRow struct {
 	spots      []spot
 	lemma      string
-	subheading string   // the last one above it
-	tags       []string // that hold for all its forms
+	subheading string // the last one above it
 }
 
 // lemmaHabits is how the lemmas that have forms are written.
@@ -93,88 +94,131 @@ func readLemma(text string, numerals, literal bool) string {
 	return cell.Forms[0]
 }
 
-// unreadShape names the shape of a table whose rows are not words with their forms, or returns nil.
-func unreadShape(rows []wordRow) error {
-	const fewest = 4
-	isUnderItsWord := func(row wordRow) bool {
-		cells := cellTexts(own(row.spots))
-		return len(cells) > 1 && share(cells[1:], func(cell string) bool { return resemble(row.subheading, cell) }) > 0.7 &&
-			!resemble(row.subheading, cells[0])
+// findWordRows passes over subheadings.
+func (r *reading) findWordRows(literal bool) {
+	body := r.page[r.header:]
+	habits := observeLemmas(body[:min(len(body), 5*looked)], r.lemmas)
+	numerals := slices.ContainsFunc(r.having(formRole), func(j int) bool {
+		return share(r.values(j), func(form string) bool { return hasNumeral(form) && hasLetter(form) }) > 0.1
+	})
+	subheading := ""
+	for _, spots := range body {
+		if habits.isSubheading(spots, r.lemmas) {
+			subheading = own(spots)[0].text
+		} else if len(own(spots)) > 0 {
+			r.rows = append(r.rows, wordRow{spots: spots, lemma: readLemma(spots[r.lemmas].text, numerals, literal), subheading: subheading})
+		}
 	}
-	hasEndings := func(row wordRow) bool {
-		cells := cellTexts(own(row.spots))
-		isEnding := func(cell string) bool { return strings.HasPrefix(cell, "-") && hasLetter(cell) }
-		return !isEnding(cells[0]) && share(cells, isEnding) >= 0.3
+	// A lemma may be written in its word's first row only.
+	var below []wordRow
+	carried := slices.Clone(r.rows)
+	for i := 1; i < len(carried); i++ {
+		if carried[i].lemma == "" {
+			carried[i].lemma = carried[i-1].lemma
+			below = append(below, carried[i])
+		}
 	}
-	switch {
-	case len(rows) < fewest:
-	case share(rows, isUnderItsWord) > 0.7:
-		return errors.New("each word has a block of rows under its lemma; that shape is not read, so write the lemma in a column, in each of its rows")
-	case share(rows, hasEndings) > 0.6:
-		return errors.New("the cells hold endings, as a dictionary gives them; write each form in full")
+	forms := r.having(formRole)
+	hasItsForm := func(row wordRow) bool {
+		return slices.ContainsFunc(forms, func(j int) bool { return resemble(row.lemma, row.spots[j].text) })
 	}
-	return nil
+	if r.carried = forms != nil && forms[0] > r.lemmas && 3*len(below) >= len(carried) && share(below[:min(len(below), looked)], hasItsForm) > 0.6; r.carried {
+		r.rows = carried
+	}
 }
 
-// findRowTags looks, where most words have several rows, for what tells those apart: some columns
-// such as tense, or else the subheadings above them. It reports whether it found any.
-func findRowTags(rows []wordRow, c *columns) (bool, error) {
-	lemmas := make([]string, len(rows))
-	for i, row := range rows {
-		lemmas[i] = row.lemma
-		if row.lemma == "" && i > 0 { // A lemma may be written in a word's first row only.
-			lemmas[i] = lemmas[i-1]
+// keys counts the different ways in which some columns tag a row. With the lemmas' column, those are the different cells.
+func (r *reading) keys(columns []int) int {
+	keys := map[string]bool{}
+	for _, row := range r.rows {
+		key := ""
+		if r.bySubheading {
+			key = row.subheading
+		}
+		for _, j := range columns {
+			if key += "\n"; j == r.lemmas {
+				key += row.lemma
+			} else {
+				key += row.spots[j].text
+			}
+		}
+		keys[key] = true
+	}
+	return len(keys)
+}
+
+// hasSeveralRows reports whether most words do.
+func (r *reading) hasSeveralRows() bool {
+	lemmas := map[string]bool{}
+	named := 0
+	for _, row := range r.rows {
+		if row.lemma != "" {
+			lemmas[row.lemma] = true
+			named++
 		}
 	}
-	if 3*countDistinct(lemmas) > 2*len(rows) {
-		return false, nil
+	return named > 0 && 3*len(lemmas) <= 2*named
+}
+
+// findTags takes, where words have several rows, the fewest columns that tell those apart, and the subheadings if they help.
+// A column that only says again what others do is a note.
+func (r *reading) findTags() {
+	if !r.hasSeveralRows() {
+		return
 	}
-	tags := make([][]string, len(rows))
-	var used []int
-	for j, col := range c.all {
-		values := make([]string, len(rows))
-		for i, row := range rows {
-			values[i] = row.spots[j].text
-		}
-		isLabel := col.role == holdsProperty || col.role == holdsRemarks && headingOf(col.lastName()) == unknownHeading
-		recurs := col.role == holdsProperty || 3*countDistinct(values) <= 2*len(rows)
-		if j == c.lemmas || !isLabel || !recurs || slices.Contains(values, "") || !variesWithin(lemmas, values) {
-			continue
-		}
-		used = append(used, j)
-		for i, value := range values {
-			tags[i] = append(tags[i], value)
-		}
-	}
-	subheadings := make([]string, len(rows))
-	for i, row := range rows {
-		subheadings[i] = strings.TrimSuffix(row.subheading, ":")
-	}
-	if !slices.Contains(subheadings, "") && variesWithin(lemmas, subheadings) {
-		for i, subheading := range subheadings {
-			tags[i] = append([]string{subheading}, tags[i]...)
+	cells := func(columns []int) int { return r.keys(append([]int{r.lemmas}, columns...)) }
+	tags, words := r.having(tagRole), cells(nil)
+	var optional []int
+	for j, c := range r.columns {
+		isLabel := c.role == propertyRole || c.role == noteRole && headingOf(c.lastName()) == unknownHeading && 3*r.keys([]int{j}) <= 2*len(r.rows)
+		if isLabel && !c.isGiven && cells([]int{j}) > words {
+			tags = append(tags, j)
+			if r.columns[j].role = noteRole; headingOf(c.lastName()) != featureHeading {
+				optional = append(optional, j)
+			}
 		}
 	}
-	if tags[0] == nil {
-		return false, nil
-	}
-	keys := make([]string, len(rows))
-	for i := range rows {
-		keys[i] = lemmas[i] + "\n" + strings.Join(tags[i], "\n")
-	}
-	if 5*countDistinct(keys) < 4*len(rows) {
-		if slices.ContainsFunc(rows, func(row wordRow) bool { return row.lemma == "" }) {
-			return false, nil // Those are words with no citation form.
+	without := cells(tags)
+	r.bySubheading = r.rows[0].subheading != ""
+	r.bySubheading = r.bySubheading && cells(tags) > without
+	all := cells(tags)
+	for {
+		needless, fewest := -1, 0
+		for _, j := range optional {
+			rest := slices.DeleteFunc(slices.Clone(tags), func(k int) bool { return k == j })
+			if len(rest) < len(tags) && cells(rest) == all && (needless < 0 || r.keys(rest) <= fewest) {
+				needless, fewest = j, r.keys(rest)
+			}
 		}
-		return false, errors.New("each word has several rows, and no column tells them all apart; that shape is not read, " +
+		if needless < 0 {
+			break
+		}
+		tags = slices.DeleteFunc(tags, func(k int) bool { return k == needless })
+	}
+	for _, j := range tags {
+		r.columns[j].role = tagRole
+	}
+}
+
+// checkRows refuses rows that are not words with their forms.
+func (r *reading) checkRows(literal bool) error {
+	tags, forms, endings := r.having(tagRole), r.having(formRole), 0
+	for _, row := range r.rows {
+		for _, j := range forms {
+			if text := row.spots[j].text; strings.HasPrefix(text, "-") && hasLetter(text) && row.lemma != "" && row.lemma[0] != '-' {
+				endings++
+			}
+		}
+	}
+	switch apart := r.keys(append(tags, r.lemmas)); {
+	case endings > 2 && !literal:
+		return errors.New("the cells hold endings, as a dictionary gives them; write each form in full")
+	case !r.hasSeveralRows() || len(r.rows) < 4 || forms == nil:
+	case 5*apart < 4*r.keys(slices.Concat(tags, forms, []int{r.lemmas})):
+		return errors.New("each word has several rows, and no column tells them all apart; that shape is not read, " +
 			"so give each row its tags in a column of their own")
+	case 10*r.keys(tags) > 9*len(r.rows) && r.keys([]int{r.lemmas}) > 2 && !r.columns[r.lemmas].isGiven && len(tags) > 0 && share(r.values(tags[0]), isBundle) < 0.8:
+		return fault.Input.Errorf("nearly each row would have tags of its own; say what the columns hold with %v", roleOption)
 	}
-	for i := range rows {
-		rows[i].lemma = lemmas[i]
-		rows[i].tags = tags[i]
-	}
-	for _, j := range used {
-		c.all[j].role = holdsTags
-	}
-	return true, nil
+	return nil
 }

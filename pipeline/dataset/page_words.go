@@ -16,71 +16,53 @@ type tableReader struct {
 	*Paradigms
 	Options
 	sheet   *sheet.Sheet
-	columns *columns
-	header  page
 	unusual census
 	listed  map[string]Cell // by a legend
-
-	subheadings fault.Tally
+	// shared holds, for a column, a word with a slash in it that all its cells have. That is spelling.
+	shared map[int]string
 }
 
-// readParadigmTable returns refusal if the sheet has no header.
-func readParadigmTable(s *sheet.Sheet, o Options, refusal error) (*Paradigms, error) {
-	r := &tableReader{Paradigms: &Paradigms{Name: s.Name, HasColumns: true}, Options: o, sheet: s}
+// readSheet takes a sheet that is no standard list in the way that explains it best. That gives a table, or else
+// the reader of a list. It returns refusal if the sheet has no header.
+func readSheet(s *sheet.Sheet, hints Hints, refusal error) (*Paradigms, *ListReader, error) {
+	r := &tableReader{Paradigms: &Paradigms{Name: s.Name, HasColumns: true}, Options: hints.Options, sheet: s}
 	whole := newPage(s)
 	top := whole.findTop()
-	if top < 0 {
-		return nil, refusal
+	if top < 0 || len(whole) == top+1 && !isHeader(cellTexts(whole[top])) {
+		return nil, nil, refusal
+	} else if len(whole) == top+1 {
+		return nil, nil, noRows(s.Name)
 	}
 	for _, title := range whole[:top] {
 		r.note(title[0], "taken as a title and skipped")
 	}
 	corner := whole[top][0]
-	p, flipped, err := whole[top:].wordsDown()
+	p, err := r.withoutRepeats(whole[top:])
 	if err != nil {
-		return nil, fault.Input.At(r.place(corner), "%w", err)
+		return nil, nil, err
 	}
-	if p.isData(0) || !isHeader(cellTexts(p[0])) && (len(p) < 2 || p.repeatsAHeading()) {
-		return nil, refusal
+	best, err := bestReading(p, hints)
+	if err == nil {
+		err = best.checkRows(r.Options.Literal)
 	}
-	unit := "column"
-	if flipped {
-		unit = "row"
-		r.note(corner, "the words are taken to run across the top, and the tags down the side")
+	if kind, _ := fault.Describe(err); err == errNoHeader {
+		return nil, nil, refusal
+	} else if kind == fault.Setting {
+		return nil, nil, err
+	} else if err != nil {
+		return nil, nil, fault.Input.At(r.place(corner), "%w", err)
 	}
-
-	n := p.headerRows()
-	r.header = p[:n]
-	r.columns, err = newColumns(r.header.headings(), p[n:], o)
-	if err != nil {
-		return nil, fault.Input.At(r.place(corner), "%w", err)
+	r.Fields = best.fields()
+	if layout := best.asList(); layout != nil {
+		list, err := listOf(s, corner.row, layout, hints)
+		list.Notes, list.Fields = slices.Concat(r.Notes, best.notes(s.Name)), r.Fields
+		return nil, list, err
 	}
-	r.StandIns = r.columns.all[r.columns.lemmas].role == holdsForms
-	rows, err := r.wordRows(p[n:])
-	if err != nil {
-		return nil, err
+	if err := r.readWords(best); err != nil {
+		return nil, nil, err
 	}
-	if err := r.readWords(rows); err != nil {
-		return nil, err
-	}
-	r.Notes = slices.Concat(r.Notes, r.columns.notes(s.Name, unit), r.unusual.notes(s.Name))
-	return r.Paradigms, nil
-}
-
-// repeatsAHeading reports whether most of some column says what its first row does, as the tags of
-// a list would, or the first row's tags come again.
-func (p page) repeatsAHeading() bool {
-	below := p[1:].cellTexts()
-	isBundle := func(cell string) bool { return strings.Contains(cell, ";") && looksLikeTags(cell) }
-	for j, s := range p[0] {
-		if isBundle(s.text) && share(columnOf(below, j), isBundle) >= 0.8 {
-			return true
-		}
-		if hasLetter(s.text) && !s.covered && share(columnOf(below, j), func(cell string) bool { return cell == s.text }) >= 0.2 {
-			return true
-		}
-	}
-	return false
+	r.Notes = slices.Concat(r.Notes, best.notes(s.Name), r.unusual.notes(s.Name))
+	return r.Paradigms, nil, nil
 }
 
 func (r *tableReader) place(s spot) fault.Place { return fault.At(r.Name, r.sheet.Rows[s.row].Line) }
@@ -89,57 +71,42 @@ func (r *tableReader) note(s spot, format string, args ...any) {
 	r.Notes = append(r.Notes, fault.Reading.At(r.place(s), format, args...))
 }
 
-// wordRows passes over subheadings and repeats of the header.
-func (r *tableReader) wordRows(body page) (rows []wordRow, err error) {
-	lemmas := r.columns.lemmas
-	habits := observeLemmas(body, lemmas)
-	numerals := false
-	for _, j := range r.columns.having(holdsForms) {
-		numerals = numerals || share(r.columns.values(j), func(form string) bool { return hasNumeral(form) && hasLetter(form) }) > 0.1
-	}
-	subheading := ""
-	for _, spots := range body {
-		isRepeat := slices.ContainsFunc(r.header, func(header []spot) bool {
-			return slices.EqualFunc(cellTexts(header), cellTexts(spots), strings.EqualFold)
-		})
-		switch line := r.place(spots[0]).Line; {
-		case len(own(spots)) == 0:
-		case isRepeat:
+// withoutRepeats leaves out the rows that repeat the header, and refuses another header.
+func (r *tableReader) withoutRepeats(p page) (page, error) {
+	n := p.headerRows()
+	kept := slices.Clone(p[:n])
+	for _, spots := range p[n:] {
+		cells := cellTexts(own(spots))
+		isRepeat := func(header []spot) bool {
+			return slices.EqualFunc(header, spots, func(a, b spot) bool { return strings.EqualFold(a.text, b.text) })
+		}
+		isItsForm := func(cell string) bool { return cell != cells[0] && resemble(cells[0], cell) }
+		switch {
+		case slices.ContainsFunc(p[:n], isRepeat):
 			r.note(spots[0], "taken as a header and skipped")
-		case r.isAnotherHeader(spots):
+		case len(cells) > 1 && isHeader(cells) && share(cells, namesForms) >= 0.5,
+			len(cells) > 1 && hasLetter(spots[0].text) && spots[0].text == p[n-1][0].text && !slices.ContainsFunc(cells, isItsForm) && !p.isData(0):
 			return nil, fault.Input.At(r.place(spots[0]), "a second table with other headings begins here; give each table a file or a sheet of its own")
-		case habits.isSubheading(spots, lemmas):
-			subheading = own(spots)[0].text
-			r.subheadings.Add(line, `"`+subheading+`"`)
 		default:
-			rows = append(rows, wordRow{spots: spots, lemma: readLemma(spots[lemmas].text, numerals, r.Options.Literal), subheading: subheading})
+			kept = append(kept, spots)
 		}
 	}
-	if len(rows) == 0 {
-		return nil, noRows(r.Name)
-	}
-	if cause := unreadShape(rows); cause != nil {
-		return nil, fault.Input.At(r.place(rows[0].spots[0]), "%w", cause)
-	}
-	return rows, nil
+	return kept, nil
 }
 
-// isAnotherHeader reports whether a row has a heading in the lemmas' column, and no forms of that word.
-func (r *tableReader) isAnotherHeader(spots []spot) bool {
-	lemma, cells := spots[r.columns.lemmas].text, cellTexts(own(spots))
-	if namesLemma(lemma) && isHeader(cells) && share(cells, namesForms) >= 0.5 {
-		return true
+// bundles checks the headings of the columns of forms, and returns those columns. The lemmas' is one of them if its
+// heading is tags, and some words lack that form or have several rows.
+func (r *tableReader) bundles(best *reading) ([]int, error) {
+	corner, found := best.page[best.header-1][0], best.having(formRole)
+	if name := best.columns[best.lemmas].name(); namesForms(name) && !best.columns[best.lemmas].isGiven {
+		r.StandIns = len(best.values(best.lemmas)) < len(best.sample) && !best.carried
+		if r.StandIns || best.hasSeveralRows() && !citationName.MatchString(plainName(name)) {
+			found = slices.Sorted(slices.Values(append(found, best.lemmas)))
+		}
 	}
-	isItsForm := func(cell string) bool { return cell != lemma && resemble(lemma, cell) }
-	return len(cells) > 1 && r.columns.all[r.columns.lemmas].isNamed(lemma) && !slices.ContainsFunc(cells, isItsForm)
-}
-
-// bundles checks the headings of the columns of forms, and returns those columns.
-func (r *tableReader) bundles() (found []int, err error) {
-	corner := r.header[len(r.header)-1][0]
 	names := map[string]bool{}
-	for _, j := range r.columns.having(holdsForms) {
-		name, at := r.columns.all[j].name(), r.header[0][j]
+	for _, j := range found {
+		name, at := best.columns[j].name(), best.page[0][j]
 		switch err := checkTags(Inflection, Tags, name); {
 		case name == "":
 			return nil, fault.Input.At(r.place(corner), "column %d has forms but no heading", at.column+1)
@@ -149,34 +116,55 @@ func (r *tableReader) bundles() (found []int, err error) {
 			return nil, fault.Input.At(r.place(corner), "two columns are %s; give each its own tags, and each table a sheet of its own", name)
 		}
 		names[name] = true
-		found = append(found, j)
+		if word := sharedSlash(columnOf(best.page[best.header:].cellTexts(), j)); word != "" {
+			r.shared[at.column] = word
+		}
 	}
-	if found == nil {
-		return nil, fault.Input.At(r.place(corner), "no column holds words that look like forms of the lemmas; name them with %v, or a list's columns with %v",
-			fault.Option("forms"), columnsOption)
+	isUnexplained := func(c column) bool {
+		return c.role == noteRole && !c.isGiven && headingOf(c.lastName()) == unknownHeading
+	}
+	if found == nil && slices.ContainsFunc(best.columns, isUnexplained) { // Otherwise it is a list of headwords.
+		return nil, fault.Input.At(r.place(corner), "%w", errNoForms)
 	}
 	return found, nil
 }
 
-func (r *tableReader) readWords(rows []wordRow) error {
-	severalRows, err := findRowTags(rows, r.columns)
-	if err != nil {
-		return fault.Input.At(r.place(rows[0].spots[0]), "%w", err)
+// sharedSlash returns a word such as er/sie/es, if each of some cells has it beside others.
+func sharedSlash(cells []string) string {
+	cells = slices.DeleteFunc(cells, func(cell string) bool { return !hasLetter(cell) })
+	for i := 0; len(cells) > 2 && i < len(strings.Fields(cells[0])); i++ {
+		word := strings.Fields(cells[0])[i]
+		if strings.Contains(word, "/") && hasLetter(word) && share(cells, func(cell string) bool { return cell != word && strings.Contains(cell, word) }) == 1 {
+			return word
+		}
 	}
-	use := "add nothing to the tags"
-	if severalRows && rows[0].tags[0] == strings.TrimSuffix(rows[0].subheading, ":") {
-		use = "join the tags"
-	}
-	r.Notes = append(r.Notes, r.subheadings.Notes(fault.Reading, r.Name, "%d of the rows are taken as subheadings, which %s", use)...)
-	bundles, err := r.bundles()
+	return ""
+}
+
+func (r *tableReader) readWords(best *reading) error {
+	r.shared = map[int]string{}
+	bundles, err := r.bundles(best)
 	if err != nil {
 		return err
+	} else if len(best.rows) == 0 {
+		return noRows(r.Name)
 	}
-	asList := slices.ContainsFunc(bundles, func(j int) bool { return holdsList(r.columns.all[j].names) }) ||
-		slices.ContainsFunc(rows, func(row wordRow) bool { return holdsList(row.tags) })
-	details := r.details(rows)
+	r.noteSubheadings(best)
+	tagsOf := func(row wordRow) (tags []string) {
+		if best.bySubheading {
+			tags = []string{strings.TrimSuffix(row.subheading, ":")}
+		}
+		for _, j := range best.having(tagRole) {
+			tags = append(tags, row.spots[j].text)
+		}
+		return slices.DeleteFunc(tags, func(tag string) bool { return tag == "" || tag == "-" })
+	}
+	severalRows := best.bySubheading || best.having(tagRole) != nil
+	asList := slices.ContainsFunc(bundles, func(j int) bool { return holdsList(best.columns[j].names) }) ||
+		slices.ContainsFunc(best.rows, func(row wordRow) bool { return holdsList(tagsOf(row)) })
+	details := r.details(best)
 	byLemma := map[string]int{}
-	for _, row := range rows {
+	for _, row := range best.rows {
 		word, seen := byLemma[row.lemma]
 		if !seen || !severalRows {
 			word = len(r.Words)
@@ -187,8 +175,7 @@ func (r *tableReader) readWords(rows []wordRow) error {
 			r.addDetail(&r.Words[word], details[j], row.spots[j].text)
 		}
 		for _, j := range bundles {
-			tags := joinTags(slices.Concat(row.tags, r.columns.all[j].names), asList)
-			err := r.addEntry(word, tags, row.spots[j])
+			err := r.addEntry(word, joinTags(slices.Concat(tagsOf(row), best.columns[j].names), asList), row.spots[j])
 			if err != nil && !r.SkipBad {
 				return err
 			} else if err != nil {
@@ -199,19 +186,37 @@ func (r *tableReader) readWords(rows []wordRow) error {
 	return nil
 }
 
+func (r *tableReader) noteSubheadings(best *reading) {
+	var subheadings fault.Tally
+	rows := best.rows
+	for _, spots := range best.page[best.header:] {
+		if len(rows) > 0 && rows[0].spots[0] == spots[0] {
+			rows = rows[1:]
+		} else if texts := own(spots); len(texts) > 0 {
+			subheadings.Add(r.place(spots[0]).Line, `"`+texts[0].text+`"`)
+		}
+	}
+	use := "add nothing to the tags"
+	if best.bySubheading {
+		use = "join the tags"
+	}
+	r.Notes = append(r.Notes, subheadings.Notes(fault.Reading, r.Name, "%d of the rows are taken as subheadings, which %s", use)...)
+}
+
 // details lists the columns that hold neither lemmas, forms nor tags, and returns them by their places.
-func (r *tableReader) details(rows []wordRow) map[int]lexicon.Detail {
+func (r *tableReader) details(best *reading) map[int]lexicon.Detail {
 	details := map[int]lexicon.Detail{}
-	for j, col := range r.columns.all {
+	rows := best.rows
+	for j, col := range best.columns {
 		name := col.name()
 		isUsed := name != "" || slices.ContainsFunc(rows, func(row wordRow) bool { return row.spots[j].text != "" })
-		if j == r.columns.lemmas || col.role != holdsProperty && col.role != holdsRemarks || !isUsed {
+		if listColumns[col.role] != "" || !isUsed {
 			continue
 		}
 		if name == "" || slices.ContainsFunc(r.Details, func(d lexicon.Detail) bool { return d.Name == name }) {
 			name = strings.TrimSpace(fmt.Sprint(name, " column ", rows[0].spots[j].column+1))
 		}
-		details[j] = lexicon.Detail{Name: name, Role: RoleOf(col.lastName(), col.role == holdsProperty)}
+		details[j] = lexicon.Detail{Name: name, Role: lexicon.Role(col.role)}
 		r.Details = append(r.Details, details[j])
 	}
 	return details
@@ -219,7 +224,7 @@ func (r *tableReader) details(rows []wordRow) map[int]lexicon.Detail {
 
 func (r *tableReader) addEntry(word int, tags string, at spot) error {
 	lemma, place := r.Words[word].Lemma, r.place(at)
-	cell := ReadCell(at.text, lemma, r.Options.Literal)
+	cell := ReadCell(at.text, lemma+r.shared[at.column], r.Options.Literal)
 	if listed, found := r.listed[at.text]; found {
 		cell = listed
 	} else if r.listed == nil && !r.Options.Literal && strings.EqualFold(at.text, "x") && len(lemma) > 2 && !strings.ContainsAny(lemma, "xX") {

@@ -1,9 +1,8 @@
 package dataset
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/pipeline/dictionary"
@@ -43,9 +42,8 @@ type Paradigms struct {
 	StandIns bool
 	// Rare holds the bundles whose gaps are not to be guessed.
 	Rare map[string]bool
-	// Fields says how each column or field was read, and Roles lists the ways that the user can choose from.
+	// Fields says how each column or field was read.
 	Fields []dictionary.Field
-	Roles  []string
 	Notes  []fault.Note
 	Bad    []error // with SkipBad, why each cell that was left out could not be read
 }
@@ -59,14 +57,20 @@ func ReadParadigms(s *sheet.Sheet, o Options) (*Paradigms, error) {
 		return readBlocks(s, o)
 	}
 	hints := Hints{Options: o, Training: true, Filling: true}
+	if p := readHeadwords(s); p != nil && o.Columns == nil {
+		return p, nil
+	}
 	list, refusal, err := openList(s.Reader(), hints)
+	if err == nil && refusal == nil && !list.Layout.Has(Tags) && list.Header == nil {
+		refusal = fault.Input.At(fault.In(s.Name), "%w", errNoHeader)
+	}
+	var p *Paradigms
+	if refusal != nil {
+		p, list, err = readSheet(s, hints, refusal)
+	}
 	switch {
-	case err != nil:
-		return nil, err
-	case refusal != nil:
-		return readParadigmTable(s, o, refusal)
-	case !list.Layout.Has(Tags) && list.Header == nil:
-		return readParadigmTable(s, o, fault.Input.At(fault.In(s.Name), "a paradigm table needs a header row that gives each column's tags"))
+	case err != nil || p != nil:
+		return p, err
 	case !list.Layout.Has(Tags) || !list.Layout.Has(Form) || list.Layout.Has(SourceTags):
 		return nil, fault.Input.At(fault.In(s.Name), "a list to fill needs lemmas, tags and forms, but the columns are %s", list.Layout)
 	}
@@ -78,7 +82,7 @@ func ReadParadigms(s *sheet.Sheet, o Options) (*Paradigms, error) {
 }
 
 func listParadigms(s *sheet.Sheet, table *Table) (*Paradigms, error) {
-	p := &Paradigms{Name: s.Name, Notes: table.Notes, Bad: table.Bad}
+	p := &Paradigms{Name: s.Name, Notes: table.Notes, Bad: table.Bad, Fields: table.listFields()}
 	words := map[[2]string]int{} // by lemma and part of speech
 	at := 0
 	for _, row := range table.Rows {
@@ -94,7 +98,7 @@ func listParadigms(s *sheet.Sheet, table *Table) (*Paradigms, error) {
 			p.Words = append(p.Words, Word{Lemma: row.Lemma, Line: row.Line})
 		}
 		row.Word = words[name] + 1
-		p.addListDetails(&p.Words[words[name]], table, row)
+		p.addListDetails(&p.Words[words[name]], row)
 		entry := Entry{Row: row, SheetRow: at, SheetColumn: table.Layout.Output()}
 		entry.Fixed = row.Form == "" && s.HasFormula(at, entry.SheetColumn)
 		p.Entries = append(p.Entries, entry)
@@ -112,26 +116,62 @@ func (t *Table) partOfSpeech(row Row) string {
 	return lexicon.TaggedAs(row.Tags)
 }
 
+// listFields says how each of a list's columns is read.
+func (t *Table) listFields() (fields []dictionary.Field) {
+	for i, column := range t.Layout {
+		field := dictionary.Field{Name: fieldName(trim(columnOf([][]string{t.Header}, i)[0]), i)}
+		field.Role = string(RoleOf(field.Name, false))
+		switch at := slices.IndexFunc(t.Fields, func(f dictionary.Field) bool { return f.Name == field.Name }); {
+		case at >= 0:
+			field.Role = t.Fields[at].Role
+		case column != Skip:
+			field.Role = strings.TrimSuffix(string(column.role()), "s")
+		case plainName(field.Name) == "id": // It numbers the rows.
+			field.Role = noteRole
+		}
+		for _, row := range t.Rows[:min(len(t.Rows), dictionary.Samples)] {
+			field.Samples = append(field.Samples, row.Cells[i])
+		}
+		fields = append(fields, field)
+	}
+	return fields
+}
+
 // addListDetails gives a word what a row of a list has beside its lemma, tags and form.
-func (p *Paradigms) addListDetails(word *Word, list *Table, row Row) {
-	for i, column := range list.Layout {
-		name := fmt.Sprint("column ", i+1)
-		if list.Header != nil {
-			name = cmp.Or(trim(list.Header[i]), name)
+func (p *Paradigms) addListDetails(word *Word, row Row) {
+	for i, field := range p.Fields {
+		if RoleOf(field.Name, false) == lexicon.PartOfSpeech {
+			field.Role = string(lexicon.PartOfSpeech)
 		}
-		detail := lexicon.Detail{Name: name, Role: RoleOf(name, false)}
-		if detail.Role == lexicon.Identifier && plainName(name) == "id" { // It numbers the rows.
-			detail.Role = lexicon.Note
-		}
-		if column == Skip || detail.Role == lexicon.PartOfSpeech {
-			p.addDetail(word, detail, unescaped(trim(row.Cells[i])))
+		if listColumns[field.Role] == "" {
+			p.addDetail(word, lexicon.Detail{Name: field.Name, Role: lexicon.Role(field.Role)}, unescaped(trim(row.Cells[i])))
 		}
 	}
 }
 
+// readHeadwords returns the words of a sheet that has one in each row, and nothing else. It is nil for any other sheet.
+func readHeadwords(s *sheet.Sheet) *Paradigms {
+	p := &Paradigms{Name: s.Name, HasColumns: true}
+	for _, row := range s.Rows {
+		cells := sheet.Trim(row.Cells)
+		switch {
+		case row.Blank(), p.Words == nil && len(cells) == 1 && namesLemma(cells[0]):
+		case len(cells) > 1 || strings.ContainsAny(cells[0], ";,") || Row{Lemma: cells[0]}.checkLemma() != nil:
+			return nil
+		default:
+			p.Words = append(p.Words, Word{Lemma: trim(cells[0]), Line: row.Line})
+		}
+	}
+	if share(p.Words, func(w Word) bool { return !strings.Contains(w.Lemma, " ") }) < 0.6 {
+		return nil
+	}
+	p.Notes = []fault.Note{fault.Reading.At(fault.In(s.Name), "is taken for a list of %d headwords", len(p.Words))}
+	return p
+}
+
 // Table returns a row for each cell that has a lemma, and is no gap.
 func (p *Paradigms) Table() *Table {
-	table := &Table{Name: p.Name, Format: Format{Layout: Inflection, Style: sheet.Plain}, Words: p.Words, Bad: p.Bad}
+	table := &Table{Name: p.Name, Format: Format{Layout: Inflection, Style: sheet.Plain}, Words: p.Words, Bad: p.Bad, Fields: p.Fields}
 	var nameless fault.Tally
 	for _, entry := range p.Entries {
 		switch {

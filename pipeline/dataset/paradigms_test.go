@@ -17,7 +17,7 @@ import (
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
-func readSheet(t testing.TB, path string, o Options) (*sheet.Sheet, *Paradigms, error) {
+func openSheet(t testing.TB, path string, o Options) (*sheet.Sheet, *Paradigms, error) {
 	f, err := os.Open(path)
 	testenv.Must(t, err)
 	defer f.Close()
@@ -48,7 +48,7 @@ func learnt(p *Paradigms) string {
 }
 
 func read(t *testing.T, path string) (*sheet.Sheet, string, error) {
-	s, p, err := readSheet(t, path, Options{})
+	s, p, err := openSheet(t, path, Options{})
 	if err != nil {
 		return nil, "", err
 	}
@@ -166,7 +166,7 @@ func TestAClassIsAPropertyOfTheWord(t *testing.T) {
 	for i, noun := range strings.Fields("hund tisch berg weg baum stein") {
 		text += fmt.Sprintf("%s\t%s\t%[1]s\t%[1]se\n", noun, []string{"m", "n"}[i%2])
 	}
-	_, p, err := readSheet(t, testenv.Write(t, "t", text), Options{})
+	_, p, err := openSheet(t, testenv.Write(t, "t", text), Options{})
 	testenv.Must(t, err)
 	if len(p.Entries) != 12 || p.Words[1].Properties["Genus"] != "n" {
 		t.Errorf("got %+v, %s", p.Words, learnt(p))

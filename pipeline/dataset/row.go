@@ -128,14 +128,14 @@ func checkWord(what, word string, length int) error {
 	case !utf8.ValidString(word):
 		return fmt.Errorf("the %s is not UTF-8 text", what)
 	case hasBreak(word):
-		return fmt.Errorf("the %s holds a tab or a line break", what)
+		return fmt.Errorf("the %s holds a tab, a line break or another control character", what)
 	}
 	return nil
 }
 
 func hasBreak(text string) bool {
 	for i := range len(text) {
-		if text[i] == '\t' || text[i] == '\n' || text[i] == '\r' {
+		if text[i] < ' ' {
 			return true
 		}
 	}
@@ -148,7 +148,7 @@ func checkTags(layout Layout, column Column, bundle string) error {
 	case err != nil:
 		return fmt.Errorf("bad %s: %w", column, err)
 	case hasBreak(bundle):
-		return fmt.Errorf("the %s hold a tab or a line break", column)
+		return fmt.Errorf("the %s hold a tab, a line break or another control character", column)
 	case layout.Has(column) && len(nodes) == 0:
 		return fmt.Errorf("the %s are empty", column)
 	case !layout.Has(column) && len(nodes) > 0:

@@ -1,12 +1,14 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/dictionary"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
@@ -32,8 +34,8 @@ type Hints struct {
 	Query bool
 	// Commas says that the model's words hold commas, so one in a query parts nothing.
 	Commas bool
-	// AfterTable says that the training file is a paradigm table, as this one then is unless it shows tags.
-	AfterTable bool
+	// Like says how the training file's columns were read, if its header had to be made out. Those with the same headings are read so too.
+	Like []dictionary.Field
 	// Training says that a model will learn from the file, so it matters which word is the lemma.
 	Training bool
 	// Filling says that its gaps will be guessed, so its cells must keep their signs.
@@ -48,9 +50,15 @@ type shape struct {
 	refusal error
 }
 
-// tellShape is a pure function of a file's first rows that are not blank.
+// tellShape recognises a list that has known headings or a standard layout, from its first rows that are not blank.
 func tellShape(rows [][]string, hints Hints) (shape, error) {
 	named := findHeader(rows)
+	isSheet := shape{refusal: errors.New("this is a paradigm table, with a row for each word; fill guesses its gaps")}
+	if layout := numberedLayout(rows, hints.Roles); layout != nil {
+		return shape{layout: layout, header: -1}, layout.check()
+	} else if hints.Columns == nil && (hints.Roles != nil || isHeadedLike(rows, hints.Like)) {
+		return isSheet, nil
+	}
 	if named < 0 && hints.Columns == nil && namesTagsAndForm(rows[0]) {
 		return shape{}, fault.Input.Errorf("the header names no column of lemmas; head it lemma, or name the columns with %v", columnsOption)
 	}
@@ -62,20 +70,16 @@ func tellShape(rows [][]string, hints Hints) (shape, error) {
 		rows = slices.Delete(slices.Clone(rows), named, named+1) // Files were joined, and the first had no header.
 		named = -1
 	}
-
-	header := foreignHeader(rows)
-	if named >= 0 && headsBundles(rows[named], rows[named+1:]) {
-		header = named
-		named = -1
-	}
+	header, found := findListHeader(rows, hints)
 	common := commonRows(rows[header+1:])
-	found := layoutByContent(common)
 	switch {
 	case hints.Columns != nil:
-		return shape{layout: hints.Columns, header: max(header, looseHeader(rows))}, nil
-	case named >= 0 && !fitsAsData(rows[named], found) && (!hints.Query || share(rows[named], namesForms) > 0.6):
-		return shape{refusal: errors.New("this is a paradigm table, with a row for each word; fill guesses its gaps")}, nil
-	case hints.Model != nil && (!hints.AfterTable || found.Has(Tags)) && followsModel(common, found, hints):
+		return shape{layout: hints.Columns, header: header}, nil
+	case header >= 0 && named != header && hints.Model != nil && !found.Has(Tags):
+		return shape{layout: hints.Model, header: header}, nil
+	case named > header && !fitsAsData(rows[named], found) && (!hints.Query || share(rows[named], namesForms) > 0.6):
+		return isSheet, nil
+	case hints.Model != nil && (hints.Like == nil || found.Has(Tags)) && followsModel(common, found, hints):
 		return shape{layout: hints.Model, header: header}, nil
 	case hints.Training && swapped(found, common):
 		at := found.Output()
@@ -100,14 +104,25 @@ func namesTagsAndForm(header []string) bool {
 	return filled(header) == 2 && layout.Has(Tags) && layout.Has(Form)
 }
 
-// headsBundles reports whether a header that names only the lemmas stands over a list: a column below
-// it holds bundles of several tags, as no column of a paradigm table does.
-func headsBundles(header []string, body [][]string) bool {
-	body = commonRows(body)
-	layout := layoutByContent(body)
-	isBundle := func(cell string) bool { return strings.ContainsAny(strings.Trim(cell, "."), ";.|") }
-	return layout.Has(Tags) && len(layout) == filled(header) && !slices.ContainsFunc(header, namesForms) &&
-		namesLemma(header[layout.index(Lemma)]) && share(columnOf(body, layout.index(Tags)), isBundle) >= 0.8
+// numberedLayout returns that of a file with no header, whose columns the user has given roles by their numbers.
+func numberedLayout(rows [][]string, roles map[string]string) (layout Layout) {
+	given := 0
+	for i := range slices.MaxFunc(rows, func(a, b []string) int { return len(a) - len(b) }) {
+		role := roles[fieldName("", i)]
+		given += min(len(role), 1)
+		layout = append(layout, cmp.Or(listColumns[role], Skip))
+	}
+	if given < max(len(roles), 2) {
+		return nil
+	}
+	return layout
+}
+
+func isHeadedLike(rows [][]string, fields []dictionary.Field) bool {
+	isField := func(cell string) bool {
+		return slices.ContainsFunc(fields, func(f dictionary.Field) bool { return strings.EqualFold(f.Name, trim(cell)) })
+	}
+	return slices.ContainsFunc(rows[:min(len(rows), titleRows)], func(cells []string) bool { return share(nonEmpty(cells), isField) > 0.5 })
 }
 
 // followsData reports whether the rows above a list's header are rows of that list.
@@ -119,40 +134,39 @@ func followsData(rows [][]string, header int) bool {
 	return len(above) == filled(rows[header]) && (above.Has(Tags) || len(above) == 2 && resemble(rows[0][0], rows[0][len(rows[0])-1]))
 }
 
-// foreignHeader returns the index of a header in other words than ours, or -1. It shows by standing
-// above a column of tags without being any, and by not looking like a lemma and its form.
-func foreignHeader(rows [][]string) int {
-	const fewestRows = 3
-	for at := range min(len(rows)-fewestRows, titleRows) {
-		if filled(rows[at]) < 2 {
-			continue
+// findListHeader returns the index of a header in other words than ours, or -1, and the layout that the rows below show.
+func findListHeader(rows [][]string, hints Hints) (header int, found Layout) {
+	first := slices.IndexFunc(rows[:min(len(rows), titleRows)], func(cells []string) bool { return filled(cells) > 1 })
+	if body := commonRows(rows[first+1:]); first >= 0 && len(body) > 0 {
+		found = layoutByContent(body)
+		layout := found
+		if hints.Columns != nil {
+			layout = hints.Columns
+		} else if !found.Has(Tags) && len(hints.Model) == len(rows[first]) && hints.Model.Has(Tags) {
+			layout = hints.Model
 		}
-		body := commonRows(rows[at+1:])
-		layout := layoutByContent(body)
-		column := layout.index(Tags)
-		if column < 0 || filled(rows[at]) != len(layout) || len(rows[at]) < len(layout) {
-			return -1
+		if hints.Columns != nil && looseHeader(rows[first:]) == 0 || layout.Has(Tags) && layout.isHeadedBy(rows[first], body) {
+			return first, found
 		}
-		first := rows[at]
-		isWord := layout.Output() >= 0 && strings.HasPrefix(strings.ToLower(first[layout.Output()]), stemOf(first[layout.index(Lemma)]))
-		if isWord || isTagsValue(first[column], columnOf(body, column)) || share(columnOf(body, column), looksLikeTags) < 1 {
-			return -1
-		}
-		return at
 	}
-	return -1
+	return -1, layoutByContent(commonRows(rows))
 }
 
-// stemOf returns the first half of a word, in lower case.
-func stemOf(word string) string {
-	letters := []rune(strings.ToLower(trim(word)))
-	return string(letters[:(len(letters)+1)/2])
-}
-
-// isTagsValue tells a tag from a heading in capitals, where all other rows have several tags.
-func isTagsValue(cell string, others []string) bool {
-	isList := func(text string) bool { return strings.ContainsAny(text, ";.,|") }
-	return looksLikeTags(trim(cell)) && (isList(cell) || share(others, isList) < 1 || len(cell) <= 4)
+// isHeadedBy reports whether a row is no lemma with its form, and has no tags where all the rows below it have.
+func (l Layout) isHeadedBy(row []string, body [][]string) bool {
+	lemma := l.index(Lemma)
+	if len(row) < len(l) || len(body) < 3 && !namesLemma(row[lemma]) || slices.ContainsFunc(row, isBundle) {
+		return false
+	}
+	for i, column := range l {
+		cell, below := trim(row[i]), columnOf(body, i)
+		isUnlike := share(below, isBundle) >= 0.8 || share(below, looksLikeTags) == 1 && !looksLikeTags(cell) || isCategorical(below) && !looksLikeTags(cell)
+		if column.role() == Tags && (slices.Contains(below, cell) || !isUnlike || namesForms(cell)) ||
+			i == l.Output() && (namesForms(cell) || mentionsRemarks(cell) || !namesLemma(row[lemma]) && resemble(row[lemma], cell) && headingOf(cell) != formHeading) {
+			return false
+		}
+	}
+	return true
 }
 
 // looseHeader returns 0 if most of the first row's cells are known headings, or else -1.
@@ -272,7 +286,10 @@ func (h Hints) sense(rows [][]string) int {
 	}
 	found := layoutByContent(common)
 	hasKin := func(cells []string) bool {
-		return slices.ContainsFunc(cells[1:], func(cell string) bool { return resemble(cells[0], cell) })
+		cells = nonEmpty(cells)
+		return slices.ContainsFunc(indices(min(len(cells), 8)), func(i int) bool {
+			return slices.ContainsFunc(cells[i+1:], func(cell string) bool { return resemble(cells[i], cell) })
+		})
 	}
 	hasPhrase := func(cells []string) bool { return strings.Contains(cells[0], " ") }
 	isWordList := h.Query && !h.Model.Has(Tags) && (h.Commas || h.Model.Has(Phones))
@@ -281,7 +298,7 @@ func (h Hints) sense(rows [][]string) int {
 		return sheet.Likely
 	case isWordList && h.Columns == nil, len(common[0]) == 2 && share(common, hasPhrase) > 0.5 && h.Columns == nil:
 		return sheet.Senseless
-	case len(common[0]) > 2 && share(common, hasKin) > 0.5:
+	case len(common[0]) > 2 && share(common[:min(len(common), 30)], hasKin) > 0.5:
 		return sheet.Likely
 	}
 	return sheet.Possible

@@ -177,7 +177,7 @@ func ReadTables(sources []Source, o Options) ([]*Table, error) {
 		}
 		hints := Hints{Options: o, Training: true}
 		if i > 0 {
-			hints = Hints{Options: o, Model: tables[0].Layout, AfterTable: tables[0].Words != nil}
+			hints = Hints{Options: o, Model: tables[0].Layout, Like: tables[0].Fields}
 		}
 		table, err := source.read(hints)
 		if err == nil && (i == 0 || !table.Covered()) {

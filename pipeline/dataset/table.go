@@ -10,6 +10,7 @@ import (
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
+	"github.com/flexion/flexion/pipeline/dictionary"
 	"github.com/flexion/flexion/pipeline/sheet"
 )
 
@@ -26,6 +27,8 @@ type Table struct {
 	Bad    []error      // with SkipBad, why each row that was left out could not be read
 	SHA256 string       // of the file's bytes
 	Words  []Word       // of a paradigm table
+	// Fields says how its columns were read, if its header had to be made out.
+	Fields []dictionary.Field
 
 	files map[string]string // that each language came from, if there are several
 }
@@ -101,13 +104,17 @@ func ReadCells(cells *sheet.Reader, hints Hints) (*Table, error) {
 		return nil, err
 	}
 	var paradigms *Paradigms
+	var list *ListReader
 	if refusal == nil {
 		paradigms, err = ReadParadigms(whole, hints.Options)
 	} else {
-		paradigms, err = readParadigmTable(whole, hints.Options, refusal)
+		paradigms, list, err = readSheet(whole, hints, refusal)
 	}
 	if err != nil {
 		return nil, err
+	} else if list != nil {
+		list.Notes = slices.Concat(cells.Notes, list.Notes)
+		return list.readAll(hints)
 	}
 	paradigms.Notes = slices.Concat(cells.Notes, paradigms.Notes)
 	return paradigms.tableFor(hints)
@@ -125,8 +132,8 @@ func (p *Paradigms) tableFor(hints Hints) (*Table, error) {
 }
 
 func (r *ListReader) readAll(hints Hints) (*Table, error) {
-	table := &Table{Format: r.Format, Name: r.cells.Name}
-	if len(hints.Skip)+len(hints.Forms) > 0 && hints.Model == nil {
+	table := &Table{Format: r.Format, Name: r.cells.Name, Fields: r.Fields}
+	if len(hints.Skip)+len(hints.Forms) > 0 && hints.Model == nil && r.Fields == nil {
 		return nil, fault.Setting.At(fault.In(table.Name), "is a list, so name its columns with %v, and not with %v or %v",
 			columnsOption, fault.Option("skip"), fault.Option("forms"))
 	}

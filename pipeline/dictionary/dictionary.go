@@ -42,10 +42,13 @@ var Roles = []string{
 
 // Field is a kind of field in a file, or a column, and how it is read.
 type Field struct {
-	Name   string `json:"name"`
-	Role   string `json:"role"`
-	Sample string `json:"sample"`
+	Name    string   `json:"name"`
+	Role    string   `json:"role"`
+	Samples []string `json:"samples"` // its first texts
 }
+
+// Samples is how many a field has at most.
+const Samples = 8
 
 // Entry is a word, an affix or a cross-reference.
 type Entry struct {

@@ -117,21 +117,18 @@ func customs(entry *etree.Element) (found []custom) {
 
 // findRoles takes a field for forms if its words are like their lemmas, and an inflection class or feature for a property.
 func (r liftReader) findRoles(entries []*etree.Element, given map[string]string) {
-	likeness := map[string]int{}
+	uses := map[string]*formLikeness{}
 	for _, entry := range entries {
-		lemma := textOf(headword(entry))
 		for _, c := range customs(entry) {
-			if _, seen := likeness[c.name]; !seen {
-				r.Fields = append(r.Fields, Field{Name: c.name, Sample: c.text})
+			if uses[c.name] == nil {
+				r.Fields = append(r.Fields, Field{Name: c.name, Samples: []string{c.text}})
 			}
-			if likeness[c.name]--; c.element.Tag == "field" && c.text != lemma && alike(lemma, c.text) {
-				likeness[c.name] += 2
-			}
+			uses[c.name] = uses[c.name].with(textOf(headword(entry)), partOfSpeech(category(entry)), c.text)
 		}
 	}
 	for i, field := range r.Fields {
 		role, name := Skip, strings.ToLower(field.Name)
-		if likeness[field.Name] > 0 {
+		if uses[field.Name].holdsForms() {
 			role = Form
 		} else if strings.Contains(name, "class") || strings.Contains(name, "gender") || name == "inflection-feature" {
 			role = Property
@@ -146,9 +143,7 @@ func (r liftReader) addEntry(element *etree.Element) {
 	kind := trait(element, "morph-type")
 	e.isAffix = strings.Contains(kind, "fix") || strings.HasSuffix(kind, "clitic") && kind != "clitic"
 	e.add(Stem, "", textOf(element.FindElement("lexical-unit/form/text")))
-	if info := element.FindElement("sense/grammatical-info"); info != nil {
-		e.add(POS, "", info.SelectAttrValue("value", ""))
-	}
+	e.add(POS, "", category(element))
 	for _, gloss := range glosses(element) {
 		e.add(Gloss, "", textOf(gloss))
 	}
@@ -172,6 +167,13 @@ func (r liftReader) addEntry(element *etree.Element) {
 	}
 	r.Entries = append(r.Entries, e)
 	r.byID[element.SelectAttrValue("id", "")] = e
+}
+
+func category(entry *etree.Element) string {
+	if info := entry.FindElement("sense/grammatical-info"); info != nil {
+		return info.SelectAttrValue("value", "")
+	}
+	return ""
 }
 
 func glosses(entry *etree.Element) []*etree.Element {

@@ -112,11 +112,13 @@ func (d *Dictionary) unifyTags() {
 }
 
 // findRare leaves to be guessed the cells that one in fifty of the inflected words has, and three at least if only
-// texts show them. Closed classes are listed, and never guessed.
+// texts show them. Pronouns and the like are only listed, and so are other small classes in which few words have forms.
 func (d *Dictionary) findRare() {
 	const oneIn, fewestInTexts = 50, 3
+	all := map[string]int{}
 	inflected, having, inDictionary := map[string]int{}, map[string]int{}, map[string]bool{}
 	for _, e := range d.Entries {
+		all[e.POS]++
 		inflected[e.POS] += min(len(e.Cells), 1)
 		for _, cell := range e.Cells {
 			having[cell.Tags]++
@@ -126,6 +128,7 @@ func (d *Dictionary) findRare() {
 	d.Rare = map[string]bool{}
 	for _, e := range d.Entries {
 		isClosed := slices.Contains([]string{"PRO", "DET", "ART", "AUX", "NUM", "CONJ", "PART", affix, crossReference}, e.POS)
+		isClosed = isClosed || !slices.Contains([]string{"N", "V", "ADJ", ""}, e.POS) && 3*inflected[e.POS] < all[e.POS]
 		isOwnName := e.POS == strings.ToLower(e.POS)
 		for _, cell := range e.Cells {
 			words := having[cell.Tags]

@@ -21,7 +21,7 @@ var mdfRoles = [][2]string{
 	{"va lc", Variant},
 	{"mr u a", Stem},
 	{"mn", Reference},
-	{"ph cf ce sy an et bw so nt dt rf sn lf lv le sd sc bb pc st", Skip},
+	{"ph gv cf ce sy an et bw so nt dt rf sn lf lv le sd sc bb pc st", Skip},
 }
 
 // personMarker is one of MDF's \1s, \2d, \3p, \1e and so on.
@@ -63,14 +63,18 @@ func (d *Dictionary) readSFM(text string, given map[string]string) {
 }
 
 // findRoles takes the first marker for the lemmas' if none is known as that, unless the file is an interlinear text.
-// An unknown marker holds forms if its words are like their lemmas.
 func (d *Dictionary) findRoles(fields []texts.Field, given map[string]string) map[string]string {
+	const mostMarkers = 500
 	roles := map[string]string{}
 	for _, field := range fields {
-		if _, seen := roles[field.Marker]; !seen && field.Text != "" && field.Marker[0] != '_' {
+		if _, seen := roles[field.Marker]; !seen && field.Text != "" && field.Marker[0] != '_' && len(roles) < mostMarkers {
 			usual, _ := usualRole(field.Marker)
 			roles[field.Marker] = cmp.Or(given[field.Marker], usual)
-			d.Fields = append(d.Fields, Field{Name: field.Marker, Role: roles[field.Marker], Sample: field.Text})
+			d.Fields = append(d.Fields, Field{Name: field.Marker, Role: roles[field.Marker]})
+		}
+		at := slices.IndexFunc(d.Fields, func(f Field) bool { return f.Name == field.Marker })
+		if at >= 0 && field.Text != "" && len(d.Fields[at].Samples) < Samples {
+			d.Fields[at].Samples = append(d.Fields[at].Samples, field.Text)
 		}
 	}
 	has := func(role string) bool {
@@ -80,18 +84,20 @@ func (d *Dictionary) findRoles(fields []texts.Field, given map[string]string) ma
 	if len(d.Fields) > 0 && !has(Lemma) && !isText && given[d.Fields[0].Name] == "" {
 		roles[d.Fields[0].Name] = Lemma
 	}
-	lemma, likeness := "", map[string]int{}
+	uses := map[string]*formLikeness{}
+	lemma, pos := "", ""
 	for _, field := range fields {
-		if roles[field.Marker] == Lemma {
-			lemma = field.Text
-		} else if roles[field.Marker] == "" && field.Text != "" && field.Text != lemma && alike(lemma, field.Text) {
-			likeness[field.Marker]++
-		} else if field.Text != "" {
-			likeness[field.Marker]--
+		switch role, isUsed := roles[field.Marker]; {
+		case role == Lemma:
+			lemma, pos = field.Text, ""
+		case role == POS:
+			pos = partOfSpeech(field.Text)
+		case role == "" && isUsed && field.Text != "":
+			uses[field.Marker] = uses[field.Marker].with(lemma, pos, field.Text)
 		}
 	}
 	for i, field := range d.Fields {
-		if roles[field.Name] == "" && likeness[field.Name] > 1 {
+		if uses[field.Name].holdsForms() {
 			roles[field.Name] = Form
 		}
 		d.Fields[i].Role = cmp.Or(roles[field.Name], Skip)

@@ -1,6 +1,8 @@
 package dictionary
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -81,4 +83,28 @@ func (d *Dictionary) marksUsedOnce() map[rune]bool {
 		once[mark] = words > rarerThan*(twice[mark]+1)
 	}
 	return once
+}
+
+// formLikeness counts what a field holds whose meaning is not known.
+type formLikeness struct {
+	all, likeLemma int
+	byPOS          map[string]int
+}
+
+func (f *formLikeness) with(lemma, pos, text string) *formLikeness {
+	if f == nil {
+		f = &formLikeness{byPOS: map[string]int{}}
+	}
+	f.all++
+	f.byPOS[pos]++
+	if text != lemma && (alike(lemma, text) || strings.HasPrefix(text, "-")) {
+		f.likeLemma++
+	}
+	return f
+}
+
+// holdsForms is true if most of its words are like their lemmas, and nearly all have one part of speech,
+// as those in a field of pronunciations or of loanwords' sources have not.
+func (f *formLikeness) holdsForms() bool {
+	return f != nil && 2*f.likeLemma > f.all && 10*slices.Max(slices.Collect(maps.Values(f.byPOS))) >= 9*f.all
 }

@@ -30,6 +30,12 @@ func Sheet(p *lexicon.Project) *sheet.Sheet {
 	}
 	s := sheet.Of(p.Name, [][]string{header})
 	legend := dataset.Legend{Details: p.Details, Literal: p.IsLiteral(), Cells: map[string]lexicon.Cell{}}
+	rare := p.RareColumns()
+	for _, column := range p.Columns {
+		if rare[column.ID] && column.Tags != "" {
+			legend.Rare = append(legend.Rare, column.Tags)
+		}
+	}
 	for word := range p.Present() {
 		cells := make([]string, len(header))
 		cells[0] = word.Lemma

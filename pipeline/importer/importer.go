@@ -142,7 +142,7 @@ func readDictionary(file texts.File, o lexicon.ReadOptions, options dataset.Opti
 	}
 	imported := newImported(filepath.Base(file.Name), paradigms, o)
 	file.Roles = o.Roles
-	imported.Original = &file
+	imported.Original, imported.Roles = &file, dictionary.Roles
 	imported.Spots = nil
 	return imported, nil
 }
@@ -180,10 +180,10 @@ func ReadSheet(s *sheet.Sheet, o lexicon.ReadOptions) (*Imported, error) {
 
 func newImported(name string, p *dataset.Paradigms, o lexicon.ReadOptions) *Imported {
 	o.Literal = o.Literal || p.Literal
-	imported := &Imported{Source: lexicon.Source{File: name, Options: o}, Fields: p.Fields, Roles: p.Roles}
+	imported := &Imported{Source: lexicon.Source{File: name, Options: o}, Fields: p.Fields, Roles: dataset.Roles}
 	imported.Table, imported.Spots = tableOf(p)
 	imported.Notes = slices.Concat(p.Notes, dataset.BadNotes(p.Name, p.Bad))
-	if attested := p.Table().Attested(); len(attested.Rows) > 0 && p.Rare == nil { // Texts vary in ways that a table should not.
+	if attested := p.Table().Attested(); len(attested.Rows) > 0 && len(p.Rare) == 0 { // Texts vary in ways that a table should not.
 		imported.Notes = append(imported.Notes, dataset.Summarise(dataset.Audit(attested))...)
 	}
 	return imported

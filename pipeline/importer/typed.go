@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
@@ -41,6 +42,9 @@ func readCell(p *lexicon.Project, e lexicon.Edit) (lexicon.Edit, error) {
 			lemma = word.Lemma
 		}
 		read := dataset.ReadCell(e.Text, lemma, p.IsLiteral())
+		if read.Kind == dataset.Unclear && isSpeltSo(p, e) {
+			read = dataset.ReadCell(e.Text, lemma, true)
+		}
 		if read.Kind == dataset.Debris { // No spreadsheet has been at this text, so it is meant.
 			read = dataset.ReadCell(e.Text, lemma, true)
 		}
@@ -60,4 +64,13 @@ func readCell(p *lexicon.Project, e lexicon.Edit) (lexicon.Edit, error) {
 	e.Kind = cell.Kind
 	e.Variants = cell.Variants
 	return e, nil
+}
+
+// isSpeltSo reports whether another form in an edit's column has its word with a slash, such as er/sie/es.
+func isSpeltSo(p *lexicon.Project, e lexicon.Edit) bool {
+	return slices.ContainsFunc(p.Words, func(word *lexicon.Word) bool {
+		cell := word.Cell(e.Column)
+		isShared := func(part string) bool { return strings.Contains(part, "/") && strings.Contains(e.Text, part) }
+		return cell.Kind == lexicon.Attested && cell.Variants == nil && slices.ContainsFunc(strings.Fields(cell.Text), isShared)
+	})
 }

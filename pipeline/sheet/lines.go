@@ -126,14 +126,13 @@ func (l *lines) check(content, ending []byte) line {
 		found.ending = "\r\n"
 	}
 	place := fault.At(l.name, l.number)
-	control := indexOfControl(content)
 	switch {
 	case len(content) > MaxLine:
 		found.err = fault.Input.At(place, "%w", ErrLongLine)
 	case !utf8.Valid(content):
 		found.err = fault.Input.At(place, "these bytes are not UTF-8 text; save the file as UTF-8")
-	case control >= 0:
-		found.err = fault.Input.At(place, "control character %U is not text; save the file as UTF-8", content[control])
+	case bytes.IndexByte(content, 0) >= 0:
+		found.err = fault.Input.At(place, "control character U+0000 is not text; save the file as UTF-8")
 	default:
 		// Where files were joined, each may have brought a byte-order mark.
 		found.text = strings.TrimPrefix(string(content), byteOrderMark)
@@ -143,15 +142,6 @@ func (l *lines) check(content, ending []byte) line {
 
 // ErrLongLine is the fault of a line that is past [MaxLine]. Reading on means passing all of it.
 var ErrLongLine = fmt.Errorf("the line is longer than %d bytes", MaxLine)
-
-func indexOfControl(content []byte) int {
-	for i, b := range content {
-		if b < ' ' && b != '\t' {
-			return i
-		}
-	}
-	return -1
-}
 
 // EachLine calls f with every line of a text, blank or not. Errors begin with name and the line.
 func EachLine(name string, r io.Reader, f func(number int, text string) error) error {

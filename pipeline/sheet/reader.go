@@ -73,6 +73,8 @@ type Reader struct {
 	book   *workbook // nil for text
 }
 
+var otherFiles = map[string]string{".pdf": "a PDF", ".doc": "a Word file", ".docx": "a Word file", ".rtf": "a Word file", ".odt": "a text document"}
+
 // NewReader reads a workbook if name ends in .xlsx, and otherwise text. Errors begin with name and
 // the line. The caller closes the reader.
 func NewReader(name string, r io.Reader, o Options) (*Reader, error) {
@@ -81,6 +83,8 @@ func NewReader(name string, r io.Reader, o Options) (*Reader, error) {
 	switch extension := strings.ToLower(filepath.Ext(name)); {
 	case slices.Contains([]string{".xls", ".xlsb", ".ods", ".numbers"}, extension):
 		return nil, fault.Input.At(fault.In(name), "this kind of workbook is not read; save it as .xlsx")
+	case otherFiles[extension] != "":
+		return nil, fault.Input.At(fault.In(name), "is %s, and no table; copy its table into a spreadsheet, and save that as .xlsx", otherFiles[extension])
 	case IsWorkbook(name):
 		err = reader.openWorkbook(r, o)
 	case o.Sheet != "":

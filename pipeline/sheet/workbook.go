@@ -41,7 +41,9 @@ func (r *Reader) openWorkbook(input io.Reader, o Options) error {
 	}
 	rows, err := r.book.rows(r.book.sheet)
 	if err == nil {
-		r.source = rows
+		var notes []fault.Note
+		rows.plain, notes = r.book.withoutMarkup()
+		r.source, r.Notes = rows, append(r.Notes, notes...)
 	}
 	return err
 }
@@ -73,7 +75,7 @@ func (b *workbook) choose(sense Sense) (notes []fault.Note, err error) {
 		if visible, _ := b.GetSheetVisible(sheet); !visible {
 			continue
 		}
-		rating := sense(rows)
+		rating := min(sense(rows), Likely)
 		if rating > best || rating == best && rating < Likely && cells > bestCells {
 			b.sheet = sheet
 			best = rating
@@ -85,7 +87,7 @@ func (b *workbook) choose(sense Sense) (notes []fault.Note, err error) {
 	case b.sheet == "" && len(others) > 0:
 		return nil, fault.Input.At(fault.In(b.name), "all its text is on hidden sheets, %q; name one with %v", others, fault.Option("sheet"))
 	case b.sheet == "":
-		return nil, fault.Input.At(fault.In(b.name), "the file has no rows")
+		return nil, fault.Input.At(fault.In(b.name), "the workbook is empty, and has no rows")
 	case len(others) > 0:
 		note := fault.Reading.At(fault.In(b.name), "only sheet %q was read, not %s; %v names another",
 			b.sheet, `"`+strings.Join(others, `", "`)+`"`, fault.Option("sheet"))
@@ -114,6 +116,7 @@ type bookRows struct {
 	rows   *excelize.Rows
 	number int
 	bytes  int
+	plain  map[[2]int]string // in the place of some cells, by row and column
 }
 
 func (b *workbook) rows(sheet string) (*bookRows, error) {
@@ -135,8 +138,11 @@ func (s *bookRows) next() (Row, error) {
 	if err := cmp.Or(s.rows.Error(), err); err != nil {
 		return Row{}, fault.Input.At(place, "%w", err)
 	}
-	for _, cell := range cells {
+	for i, cell := range cells {
 		s.bytes += 1 + len(cell)
+		if plain, differs := s.plain[[2]int{s.number - 1, i}]; differs {
+			cells[i] = plain
+		}
 	}
 	if s.bytes > MaxWorkbook { // Cells can share their text, and so hold more than the file does.
 		return Row{}, fault.Input.At(place, "the sheet holds more than %d MB of text", MaxWorkbook>>20)
