@@ -74,9 +74,9 @@ func (l *Lexicon) AnalyzeAll(ctx context.Context, forms []string, options Analyz
 			unknown, places = append(unknown, strings.TrimSpace(form)), append(places, i)
 		}
 	}
-	guessed, err := l.inner.Unlisted(ctx, unknown)
+	guessed, err := l.inner.Unlisted(ctx, unknown, cmp.Or(options.NBest, 5))
 	for k, found := range guessed {
-		all[places[k]] = publicReadings(found[:min(len(found), cmp.Or(options.NBest, 5))])
+		all[places[k]] = publicReadings(found)
 	}
 	return all, public(err)
 }

@@ -79,7 +79,7 @@ func (l *Lexicon) annotate(ctx context.Context, name string, text io.Reader, o A
 		return err
 	}
 	if !o.ListedOnly {
-		a.Unlisted = func(forms []string) ([][]lexicon.Reading, error) { return l.inner.Unlisted(ctx, forms) }
+		a.Unlisted = func(forms []string) ([][]lexicon.Reading, error) { return l.inner.Unlisted(ctx, forms, 1) }
 	}
 	return a.Each(name, text, func(sentence []annotate.Token) error { return cmp.Or(ctx.Err(), visit(sentence)) })
 }

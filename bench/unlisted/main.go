@@ -11,11 +11,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/flexion/flexion/internal/guess"
 	"github.com/flexion/flexion/internal/project"
@@ -39,16 +40,17 @@ type table struct {
 	truth          map[[3]string]bool // by lemma, form and tags
 }
 
-func load(data, dir string) table {
-	t := table{name: strings.TrimSuffix(filepath.Base(dir), ".sparse"), truth: map[[3]string]bool{}}
+func load(path, projects string) table {
+	t := table{name: strings.TrimSuffix(filepath.Base(path), ".unlisted.tsv"), truth: map[[3]string]bool{}}
 	t.language, _, _ = strings.Cut(t.name, ".")
-	for line := range strings.Lines(string(must(os.ReadFile(filepath.Join(data, "field", t.name+".unlisted.tsv"))))) {
+	for line := range strings.Lines(string(must(os.ReadFile(path)))) {
 		row := [3]string(strings.Split(strings.TrimSpace(line), "\t"))
 		t.truth[row] = true
 		if !slices.Contains(t.forms, row[1]) {
 			t.forms = append(t.forms, row[1])
 		}
 	}
+	dir := filepath.Join(projects, "field", t.name+".sparse")
 	p, m := must(project.Read(dir)), must(project.LoadModel(dir))
 	defer m.Free()
 	g := guess.New(m, p, guess.Options{Corpus: must(project.Texts(dir, p))})
@@ -58,37 +60,47 @@ func load(data, dir string) table {
 
 // fit starts from nothing, and leaves out a language.
 func fit(tables []table, without string) (w unlisted.Weights) {
-	var choices []loglinear.Choice
-	for _, t := range tables {
-		for i := 0; i < len(t.forms) && t.language != without; i++ {
-			choices = append(choices, t.options[i].Choice(func(lemma, tags string) bool { return t.truth[[3]string{lemma, t.forms[i], tags}] }))
+	const firmness = 3
+	each := func(visit func(unlisted.Options, unlisted.Truth)) {
+		for _, t := range tables {
+			for i := 0; i < len(t.forms) && t.language != without; i++ {
+				visit(t.options[i], func(lemma, tags string) bool { return t.truth[[3]string{lemma, t.forms[i], tags}] })
+			}
 		}
 	}
-	const firmness = 3
-	loglinear.Fit(w[:], choices, firmness)
+	var rankings, verdicts []loglinear.Choice
+	each(func(o unlisted.Options, truth unlisted.Truth) { rankings = append(rankings, o.Ranking(truth)) })
+	loglinear.Fit(w[:], rankings, firmness)
+	each(func(o unlisted.Options, truth unlisted.Truth) { verdicts = append(verdicts, o.Verdicts(w, truth)...) })
+	loglinear.Fit(w[:], verdicts, firmness) // The two have no feature in common.
 	return w
 }
 
-// score returns, in percent, how often the first reading is right, how often one of five is, and the calibration error.
-func (t table) score(w unlisted.Weights) (scores [3]float64) {
-	var excess [10]float64 // of confidence, in each tenth of its range
-	each := 100 / float64(len(t.forms))
+// score holds percentages of the forms.
+type score struct {
+	first, amongFive float64
+	excess           [10]float64 // of the first reading's confidence, in each tenth of its range
+}
+
+func (s score) String() string {
+	return fmt.Sprintf("first %.1f  among five %.1f  calibration error %.1f", s.first, s.amongFive, floats.Norm(s.excess[:], 1))
+}
+
+// add scores a table, which counts for a share of the whole.
+func (s *score) add(t table, w unlisted.Weights, share float64) {
+	each := 100 * share / float64(len(t.forms))
 	for i, form := range t.forms {
-		readings := append(t.options[i].Readings(w), lexicon.Reading{})
+		readings := append(t.options[i].Readings(w, 5), lexicon.Reading{})
 		at := slices.IndexFunc(readings, func(r lexicon.Reading) bool { return t.truth[[3]string{r.Lemma, form, r.Tags}] })
-		bin := &excess[int(10*readings[0].Confidence)]
+		bin := &s.excess[int(10*readings[0].Confidence)]
 		if *bin += each * readings[0].Confidence; at == 0 {
-			scores[0] += each
+			s.first += each
 			*bin -= each
 		}
-		if 0 <= at && at < 5 {
-			scores[1] += each
+		if at >= 0 {
+			s.amongFive += each
 		}
 	}
-	for _, points := range excess {
-		scores[2] += math.Abs(points)
-	}
-	return scores
 }
 
 func main() {
@@ -98,26 +110,24 @@ func main() {
 	var groups [][]table
 	for _, projects := range os.Args[2:] {
 		var tables []table
-		for _, dir := range must(filepath.Glob(filepath.Join(projects, "field", "*.sparse"))) {
-			tables = append(tables, load(os.Args[1], dir))
+		for _, path := range must(filepath.Glob(filepath.Join(os.Args[1], "field", "*.unlisted.tsv"))) {
+			tables = append(tables, load(path, projects))
 		}
 		groups = append(groups, tables)
 	}
 	all, weights := slices.Concat(groups...), map[string]unlisted.Weights{}
-	const format = "%-24s first %.1f  among five %.1f  calibration error %.1f\n"
 	for i, tables := range groups {
-		var mean [3]float64
+		var together score
 		for _, t := range tables {
 			if _, fitted := weights[t.language]; !fitted {
 				weights[t.language] = fit(all, t.language)
 			}
-			scores := t.score(weights[t.language])
-			fmt.Fprintf(os.Stderr, format, t.name, scores[0], scores[1], scores[2])
-			for k := range mean {
-				mean[k] += scores[k] / float64(len(tables))
-			}
+			var alone score
+			alone.add(t, weights[t.language], 1)
+			together.add(t, weights[t.language], 1/float64(len(tables)))
+			fmt.Fprintf(os.Stderr, "%-24s %v\n", t.name, alone)
 		}
-		fmt.Fprintf(os.Stderr, format, "mean of "+os.Args[2+i], mean[0], mean[1], mean[2])
+		fmt.Fprintf(os.Stderr, "%-24s %v\n", "all of "+os.Args[2+i], together)
 	}
 	fmt.Println(string(must(json.MarshalIndent(fit(all, "").Named(), "", "  "))))
 }

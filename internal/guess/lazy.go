@@ -142,8 +142,8 @@ func (l *Lazy) Analyser(ctx context.Context, in language.Tag, progress func(shar
 	return l.analyser(in), nil
 }
 
-// Unlisted guesses the readings of forms whose words the project lacks, the surest first.
-func (l *Lazy) Unlisted(ctx context.Context, forms []string) (readings [][]lexicon.Reading, err error) {
+// Unlisted guesses up to n readings of each of some forms whose words the project lacks, the surest first.
+func (l *Lazy) Unlisted(ctx context.Context, forms []string, n int) (readings [][]lexicon.Reading, err error) {
 	if forms == nil {
 		return nil, nil
 	}
@@ -155,7 +155,7 @@ func (l *Lazy) Unlisted(ctx context.Context, forms []string) (readings [][]lexic
 		l.mutex.Unlock()
 		all, err := g.OptionsFor(ctx, l.unlisted, forms)
 		for _, options := range all {
-			readings = append(readings, options.Readings(unlisted.Prior))
+			readings = append(readings, options.Readings(unlisted.Prior, n))
 		}
 		return err
 	})

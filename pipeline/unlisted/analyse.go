@@ -28,14 +28,14 @@ type candidate struct {
 type Options struct {
 	form       string
 	candidates []*candidate
-	none       Weights
+	hasTexts   bool
 }
 
 // Networks returns the probability of each row's form.
 type Networks func(rows []dataset.Row) ([]float64, error)
 
-// mostCandidates is how many are worth asking the networks about.
-const mostCandidates = 16
+// These say how many candidates are worth asking the networks about.
+const mostLemmas, mostOfALemma = 8, 6
 
 // OptionsFor finds those of some forms. networks may be nil.
 func (a *Analyser) OptionsFor(forms []string, networks Networks) ([]Options, error) {
@@ -82,8 +82,7 @@ func (a *Analyser) spelt(form string) string {
 }
 
 func (a *Analyser) optionsFor(form string) Options {
-	o := Options{form: form}
-	o.none[noneBias], o.none[noneLength] = 1, length(form)
+	o := Options{form: form, hasTexts: a.texts != nil}
 	if length(form) > dataset.MaxWord {
 		return o
 	}
@@ -96,11 +95,17 @@ func (a *Analyser) optionsFor(form string) Options {
 		return floats.Dot(Prior[:], c.features[:]) + Prior[network]*c.features[analogy]
 	}
 	slices.SortStableFunc(o.candidates, func(x, y *candidate) int { return cmp.Compare(score(y), score(x)) })
-	o.candidates = o.candidates[:min(len(o.candidates), mostCandidates)]
+	taken := map[string]int{}
+	o.candidates = slices.DeleteFunc(o.candidates, func(c *candidate) bool {
+		if taken[c.lemma] == mostOfALemma || taken[c.lemma] == 0 && len(taken) == mostLemmas {
+			return true
+		}
+		taken[c.lemma]++
+		return false
+	})
 	if a.texts == nil {
 		return o
 	}
-	o.none[noneWithTexts], o.none[noneLengthWithTexts] = 1, length(form)
 	usages := map[[2]string]usage{}
 	for _, c := range o.candidates {
 		key := [2]string{c.name, c.lemma}
@@ -137,31 +142,76 @@ func (a *Analyser) undo(form string) (candidates []*candidate) {
 	return candidates
 }
 
-// Choice returns the options for fitting. The last is that none is right.
-func (o Options) Choice(isRight func(lemma, tags string) bool) (choice loglinear.Choice) {
+// Truth says whether a form has a lemma and tags.
+type Truth func(lemma, tags string) bool
+
+// Ranking returns the choice among the options.
+func (o Options) Ranking(isRight Truth) (choice loglinear.Choice) {
 	for _, c := range o.candidates {
 		choice.Options = append(choice.Options, c.features[:])
 		choice.Right = append(choice.Right, isRight(c.lemma, c.Tags))
 	}
-	choice.Options = append(choice.Options, o.none[:])
-	choice.Right = append(choice.Right, !slices.Contains(choice.Right, true))
 	choice.Weight = 1
 	return choice
 }
 
-// Readings ranks the options, the surest first. They belong to no word of the project.
-func (o Options) Readings(w Weights) (readings []lexicon.Reading) {
-	const mostConfidence = 0.99
-	scores := []float64{floats.Dot(w[:], o.none[:])}
+// Verdicts returns for each option the choice of whether it is right, once the ranking has its weights.
+func (o Options) Verdicts(w Weights, isRight Truth) (choices []loglinear.Choice) {
+	for i, signs := range o.signs(w) {
+		right := isRight(o.candidates[i].lemma, o.candidates[i].Tags)
+		choices = append(choices, loglinear.Choice{Options: [][]float64{signs[:], make([]float64, featureCount)}, Right: []bool{right, !right}, Weight: 1})
+	}
+	return choices
+}
+
+// signs returns what shows whether each option is right. The readings of one lemma are no rivals.
+func (o Options) signs(w Weights) []Weights {
+	if len(o.candidates) == 0 {
+		return nil
+	}
+	var scores []float64
 	for _, c := range o.candidates {
 		scores = append(scores, floats.Dot(w[:], c.features[:]))
 	}
-	for i, share := range loglinear.Softmax(scores)[1:] {
+	shares := loglinear.Softmax(scores)
+	ofLemma, best := map[string]float64{}, map[string]float64{}
+	for i, c := range o.candidates {
+		ofLemma[c.lemma] += shares[i]
+		best[c.lemma] = max(best[c.lemma], shares[i])
+	}
+	const least = 1e-3
+	logit := func(share float64) float64 { return math.Log((share + least) / (1 - share + least)) }
+	signs := make([]Weights, len(o.candidates))
+	for i, c := range o.candidates {
+		signs[i] = Weights{
+			sureBias: 1, sureShare: logit(shares[i]), sureLemma: logit(ofLemma[c.lemma]), sureSlot: (shares[i] + 1e-12) / (best[c.lemma] + 1e-12),
+			sureAnalogy: math.Exp(c.features[analogy]), sureNetwork: math.Exp(c.features[network]),
+			sureClosest: c.features[closestWord], sureSeen: c.features[lemmaSeen], sureFormsSeen: c.features[formsSeen], sureWithTexts: oneIf(o.hasTexts),
+		}
+	}
+	return signs
+}
+
+// Readings returns up to n of the options, the surest first. They belong to no word of the project.
+func (o Options) Readings(w Weights, n int) (readings []lexicon.Reading) {
+	const mostConfidence = 0.99
+	for i, signs := range o.signs(w) {
 		c := o.candidates[i]
 		readings = append(readings, lexicon.Reading{
-			Word: lexicon.Unlisted, Column: c.ID, Lemma: c.lemma, Form: o.form, Tags: c.Tags, PartOfSpeech: c.name, Confidence: min(share, mostConfidence),
+			Word: lexicon.Unlisted, Column: c.ID, Lemma: c.lemma, Form: o.form, Tags: c.Tags, PartOfSpeech: c.name,
+			Confidence: mostConfidence / (1 + math.Exp(-floats.Dot(w[:], signs[:]))),
 		})
 	}
-	slices.SortStableFunc(readings, func(x, y lexicon.Reading) int { return cmp.Compare(y.Confidence, x.Confidence) })
+	surestFirst := func(x, y lexicon.Reading) int { return cmp.Compare(y.Confidence, x.Confidence) }
+	slices.SortStableFunc(readings, surestFirst)
+	// A further reading of a lemma is worth a place only as far as that lemma is sure. Otherwise one lemma could take them all.
+	worth, lemmas := map[lexicon.Reading]float64{}, map[string]float64{}
+	for _, r := range readings {
+		lemmas[r.Lemma] = cmp.Or(lemmas[r.Lemma], 1) * r.Confidence * r.Confidence
+		worth[r] = lemmas[r.Lemma]
+	}
+	slices.SortStableFunc(readings, func(x, y lexicon.Reading) int { return cmp.Compare(worth[y], worth[x]) })
+	readings = readings[:min(len(readings), n)]
+	slices.SortStableFunc(readings, surestFirst)
 	return readings
 }

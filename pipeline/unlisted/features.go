@@ -21,9 +21,11 @@ const (
 	isLemma
 	lemmaLetters
 	lemmaLength
+	isShort
 	lemmaIsListed
 	slotAttested
-	paradigmShare
+	lemmaCut
+	keepsLittle
 	network
 	lemmaSeen
 	lemmaCount
@@ -33,18 +35,26 @@ const (
 	formsSeen
 	formsSeenOften
 	formsMissed
-	// These are of the option that no reading is right.
-	noneBias
-	noneLength
-	noneWithTexts
-	noneLengthWithTexts
+	// These say whether a reading is right, since a form can have several.
+	sureBias
+	sureShare
+	sureLemma
+	sureAnalogy
+	sureNetwork
+	sureSlot
+	sureClosest
+	sureSeen
+	sureFormsSeen
+	sureWithTexts
 	featureCount
 )
 
 var featureNames = [featureCount]string{
-	"analogy", "rule_words", "closest_word", "affix_length", "alternates", "is_lemma", "lemma_letters", "lemma_length", "lemma_is_listed",
-	"slot_attested", "paradigm_share", "network", "lemma_seen", "lemma_count", "lemma_text_letters", "lemma_text_length", "slot_seen",
-	"forms_seen", "forms_seen_often", "forms_missed", "none", "none_length", "none_with_texts", "none_length_with_texts",
+	"analogy", "rule_words", "closest_word", "affix_length", "alternates", "is_lemma", "lemma_letters", "lemma_length",
+	"is_short", "lemma_is_listed",
+	"slot_attested", "lemma_cut", "keeps_little", "network", "lemma_seen", "lemma_count", "lemma_text_letters", "lemma_text_length", "slot_seen",
+	"forms_seen", "forms_seen_often", "forms_missed",
+	"sure", "sure_share", "sure_lemma", "sure_analogy", "sure_network", "sure_slot", "sure_closest", "sure_seen", "sure_forms_seen", "sure_with_texts",
 }
 
 // Weights has one for each feature.
@@ -96,15 +106,18 @@ func (a *Analyser) addFromRules(c *candidate, form string) {
 		f[affixLength] = max(f[affixLength], length(r.ToPrefix+r.ToSuffix))
 	}
 	f[analogy] = math.Log(c.outcomes(c.lemma)[form] + unlikely)
-	f[ruleWords] = math.Log(words + unlikely)
+	f[ruleWords] = math.Log(words/c.size + unlikely)
 	f[closestWord] = math.Log(closest)
 	f[alternates] = oneIf(!slices.ContainsFunc(c.rules, func(r *rule) bool { return r.From == "" }))
 	f[isLemma] = oneIf(c.lemma == form)
 	f[lemmaLetters] = c.letters.Score(c.lemma)
 	f[lemmaLength] = length(c.lemma)
+	f[isShort] = max(4-length(c.lemma), 0)
 	f[lemmaIsListed] = oneIf(a.lemmas[c.lemma])
 	f[slotAttested] = math.Log(c.attested + 0.02)
-	f[paradigmShare] = math.Log(c.share)
+	likeliest := slices.MaxFunc(c.rules, func(x, y *rule) int { return len(x.lemmas) - len(y.lemmas) })
+	f[lemmaCut] = length(likeliest.FromPrefix + likeliest.FromSuffix)
+	f[keepsLittle] = oneIf(len(likeliest.lemmas) == 1) * length(likeliest.ToPrefix+likeliest.ToSuffix)
 	if a.texts == nil {
 		return
 	}

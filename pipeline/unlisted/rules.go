@@ -31,7 +31,7 @@ type paradigm struct {
 	name    string
 	slots   []*slot
 	letters *texts.Letters // of its lemmas
-	share   float64        // of the project's words
+	size    float64        // the project's words for each of its own, times those that its rules come from
 }
 
 // slot is a cell of a paradigm.
@@ -91,7 +91,7 @@ func New(p *lexicon.Project, inTexts *texts.Words) *Analyser {
 
 func (a *Analyser) addParadigm(name string, columns []lexicon.Column, words []*lexicon.Word) {
 	const enough = 300 // words
-	p := &paradigm{name: name, share: float64(len(words)) / float64(len(a.lemmas))}
+	p := &paradigm{name: name}
 	var lemmas []string
 	for _, word := range words {
 		lemmas = append(lemmas, norm.NFC.String(word.Lemma))
@@ -101,6 +101,7 @@ func (a *Analyser) addParadigm(name string, columns []lexicon.Column, words []*l
 	for i := 0; i < len(words); i += 1 + len(words)/enough {
 		sample = append(sample, words[i])
 	}
+	p.size = float64(len(sample)*len(a.lemmas)) / float64(len(words))
 	hasLemmaSlot := false
 	for _, column := range columns {
 		s := a.addSlot(p, column, sample, func(word *lexicon.Word) lexicon.Cell { return word.Cell(column.ID) })
