@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
@@ -24,10 +25,12 @@ type ExportOptions struct {
 	// MinConfidence is that of the guesses to include, as their percentage is shown. With 1 none is
 	// included, and below 0 all are. With 0 it is [DefaultMinConfidence], or 1 for a format that cannot mark a guess.
 	MinConfidence float64
-	// Details names the columns, beyond the gloss and the part of speech, that html and paralex may publish.
+	// Details names the columns, beyond the gloss and the part of speech, that html, lift and paralex may publish.
 	Details []string
-	// Language is a BCP 47 tag, for Hunspell's casing and for Paralex.
-	Language string
+	// Language is a BCP 47 tag, which oxt needs. Title and Credits head the conjugator. Labels holds what its
+	// readers see for a tag, for several tags together, or for one of its phrases. A project keeps these four for later exports.
+	Language, Title, Credits string
+	Labels                   map[string]string
 	// Progress, if set, is called with the share that is done of any guessing.
 	Progress func(share float64)
 	// Note, if set, receives what the user should know.
@@ -68,8 +71,7 @@ func (l *Lexicon) ExportFiles(options ExportOptions) (map[string][]byte, error) 
 	if err != nil {
 		return nil, public(err)
 	}
-	title := l.inner.Project().Name
-	name := strings.TrimSuffix(title, filepath.Ext(title)) + "-" + format.Name + format.Ending
+	name := export.Imprint{}.TitleOf(l.inner.Project()) + "-" + format.Name + format.Ending
 	written, err := l.export(format, name, options)
 	return written, public(err)
 }
@@ -104,7 +106,13 @@ func (l *Lexicon) export(format export.Format, name string, o ExportOptions) (ex
 	}
 	options := export.Options{MinConfidence: cmp.Or(o.MinConfidence, DefaultMinConfidence), Details: o.Details}
 	options.Originals = func() ([]texts.File, error) { return project.Originals(l.dir, l.inner.Project()) }
-	options.Language, _ = parseLanguage(o.Language) // It has been checked.
+	var err error
+	if options.Imprint, err = l.imprint(o); err != nil {
+		return nil, err
+	}
+	if options.Language, err = parseLanguage(options.Imprint.Language); err != nil {
+		return nil, err
+	}
 	if options.MinConfidence < 1 {
 		if err := l.inner.GuessAll(context.Background(), o.Progress); err != nil {
 			return nil, err
@@ -130,4 +138,20 @@ func (l *Lexicon) export(format export.Format, name string, o ExportOptions) (ex
 	}
 	notifier(o.Note).tell(note)
 	return format.Write(table, name)
+}
+
+// imprint returns the project's, with what the options change in it. It keeps that change.
+func (l *Lexicon) imprint(o ExportOptions) (export.Imprint, error) {
+	kept, err := project.ReadImprint(l.dir)
+	now := export.Imprint{Title: cmp.Or(o.Title, kept.Title), Credits: cmp.Or(o.Credits, kept.Credits), Language: cmp.Or(o.Language, kept.Language), Labels: o.Labels}
+	if o.Labels == nil {
+		now.Labels = kept.Labels
+	}
+	if err != nil || reflect.DeepEqual(now, kept) {
+		return now, err
+	}
+	if err := project.KeepImprint(l.dir, now); err != nil {
+		notifier(o.Note).tell(fault.Running.At(fault.Place{}, "the project could not keep these settings for later exports: %v", err))
+	}
+	return now, nil
 }

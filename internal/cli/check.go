@@ -49,7 +49,7 @@ func printCheck(s Streams, tables []*dataset.Table) error {
 	var contents [][]string
 	for _, table := range tables {
 		s.notes(table.Notes)
-		contents = append(contents, describe(table))
+		contents = append(contents, describeTable(table))
 	}
 	out := bufio.NewWriter(s.Out)
 	counts := map[dataset.Flaw]int{}
@@ -78,7 +78,7 @@ func printCheck(s Streams, tables []*dataset.Table) error {
 	return err
 }
 
-func describe(t *dataset.Table) []string {
+func describeTable(t *dataset.Table) []string {
 	lemmas := map[string]bool{}
 	bundles := map[string]bool{}
 	characters := map[string]bool{}

@@ -31,7 +31,7 @@ type command struct {
 var (
 	commands = []command{
 		trainCommand, predictCommand, scoreCommand, evaluateCommand, fillCommand, serveCommand, analyzeCommand, annotateCommand,
-		exportCommand, g2pCommand, experimentCommand, reportCommand, compareCommand, setupCommand, doctorCommand,
+		describeCommand, exportCommand, g2pCommand, experimentCommand, reportCommand, compareCommand, setupCommand, doctorCommand,
 	}
 	dataCommands = []command{checkCommand, fetchCommand, sampleCommand, splitCommand, reinflectCommand, wordsCommand}
 )

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/pipeline/describe"
+	"github.com/flexion/flexion/pipeline/export"
 )
 
 var analyzeCommand = command{
@@ -23,7 +25,7 @@ func wordsFlag(flags *pflag.FlagSet) *string {
 }
 
 func languageTagFlag(flags *pflag.FlagSet, tag *string) {
-	flags.StringVar(tag, "language", "", "the words' language as a BCP 47 `tag`, such as tr, for letter case and for Paralex")
+	flags.StringVar(tag, "language", "", "the words' language as a BCP 47 `tag`, such as tr, for letter case, Paralex, LIFT and LibreOffice")
 }
 
 func setUpAnalyze(flags *pflag.FlagSet) action {
@@ -79,12 +81,38 @@ func setUpAnnotate(flags *pflag.FlagSet) action {
 	})
 }
 
+var describeCommand = command{
+	name:    "describe",
+	summary: "Report the inflection classes, stems and principal parts of the saved words",
+	usage:   "--model DIR [flags]",
+	examples: `flexion describe --model verbs-model
+flexion describe --model verbs-model --format html > verbs.html`,
+	setUp: setUpDescribe,
+}
+
+func setUpDescribe(flags *pflag.FlagSet) action {
+	path := wordsFlag(flags)
+	format := choiceFlag(flags, "format", strings.Join(describe.Formats, ", "), describe.Formats...)
+	attestedOnly := flags.Bool("attested-only", false, "leave out all guesses")
+	return func(ctx context.Context, s Streams, args []string) error {
+		if *path == "" || len(args) > 0 {
+			return usagef("give --model DIR")
+		}
+		lexicon, err := flexion.OpenLexicon(ctx, *path)
+		if err != nil {
+			return err
+		}
+		return lexicon.Describe(ctx, s.Out, flexion.DescribeOptions{Format: *format, AttestedOnly: *attestedOnly, Progress: newProgress(s.Err).timed("guessing")})
+	}
+}
+
 var exportCommand = command{
 	name:    "export",
 	summary: "Write the saved words for a dictionary, an analyser or a spelling checker",
 	usage:   "--model DIR --format FORMAT --out PATH [flags]",
 	examples: `flexion export --model verbs-model --format html --out verbs.html
 flexion export --model verbs-model --format hunspell --out es_verbs
+flexion export --model verbs-model --format oxt --language es --out verbs.oxt
 flexion export --model verbs-model --format unimorph --out verbs.tsv`,
 	setUp: setUpExport,
 }
@@ -96,7 +124,10 @@ func setUpExport(flags *pflag.FlagSet) action {
 	out := flags.String("out", "", "the file to write; for paralex a folder, and for hunspell the start of two files' names")
 	percent := flags.Float64("min-confidence", 0, "leave out the guesses below this `percent`; 100 leaves out all (default 90, and 100 for unimorph)")
 	var options flexion.ExportOptions
-	flags.StringSliceVar(&options.Details, "details", nil, "the `names` of the columns, beyond the gloss, that html and paralex may publish")
+	flags.StringSliceVar(&options.Details, "details", nil, "the `names` of the columns, beyond the gloss, that html, lift and paralex may publish")
+	flags.StringVar(&options.Title, "title", "", "what readers see as the title; the project keeps it, as it does --credits, --labels and --language")
+	flags.StringVar(&options.Credits, "credits", "", "whom the conjugator thanks")
+	labels := flags.String("labels", "", "a `file` with rows of a tag and what the conjugator shows for it")
 	languageTagFlag(flags, &options.Language)
 
 	return func(ctx context.Context, s Streams, args []string) error {
@@ -115,6 +146,16 @@ func setUpExport(flags *pflag.FlagSet) action {
 		}
 		if err := options.Check(); err != nil {
 			return err
+		}
+		if *labels != "" {
+			name, file, err := s.open([]string{*labels})
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			if options.Labels, err = export.ReadLabels(name, file); err != nil {
+				return err
+			}
 		}
 		lexicon, err := flexion.OpenLexicon(ctx, *path)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/pipeline/evidence"
@@ -121,7 +122,7 @@ type Work struct {
 // Places guesses each from the rest of its word, whatever it holds. It leaves out those that nothing is known of.
 func (g *Guesser) Places(ctx context.Context, p *lexicon.Project, places []lexicon.Place, work Work) (guesses []Guess, err error) {
 	tags := p.Tags()
-	words := map[int]evidence.Target{}
+	words, models := map[int]evidence.Target{}, map[int]*lexicon.Word{}
 	const chunk = 1024 // between reports of progress
 	for first := 0; first < len(places); first += chunk {
 		var asked []lexicon.Place
@@ -129,6 +130,7 @@ func (g *Guesser) Places(ctx context.Context, p *lexicon.Project, places []lexic
 		for _, place := range places[first:min(first+chunk, len(places))] {
 			if _, made := words[place.Word]; !made {
 				words[place.Word] = g.Target(p, tags, p.Word(place.Word))
+				models[place.Word] = modelOf(p, p.Word(place.Word))
 			}
 			if target := words[place.Word]; g.knows(tags[place.Column]) {
 				target.Tags = tags[place.Column]
@@ -142,7 +144,7 @@ func (g *Guesser) Places(ctx context.Context, p *lexicon.Project, places []lexic
 		}
 		for i, guess := range found {
 			if guess.Candidates != nil {
-				guesses = append(guesses, g.newGuess(p, tags, asked[i], guess))
+				guesses = append(guesses, g.newGuess(p, tags, asked[i], guess).following(p, models[asked[i].Word]))
 			}
 		}
 		if work.Progress != nil {
@@ -211,7 +213,7 @@ func (g *Guesser) Typos(p *lexicon.Project, words []*lexicon.Word) (typos []Typo
 	for _, word := range words {
 		target := g.Target(p, tags, word)
 		for _, cell := range word.Cells {
-			if !isAttested(cell) {
+			if !isAttested(cell) || slices.Contains(strings.Split(p.Detail(word, lexicon.Checked), lexicon.Joint), cell.Text) {
 				continue
 			}
 			target.Tags = tags[cell.Column]

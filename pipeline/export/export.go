@@ -42,6 +42,7 @@ type Table struct {
 	// Published are the details that may be written, unless the format is the user's own copy.
 	Published []lexicon.Detail
 	Given     language.Tag // by the user; the spelling's may only say how letters change their case
+	Imprint   Imprint
 	originals func() ([]texts.File, error)
 	tags      map[int]string
 }
@@ -51,6 +52,7 @@ type Options struct {
 	MinConfidence float64  // of the guesses, as it is shown
 	Details       []string // the names of those to publish beside the gloss
 	Language      language.Tag
+	Imprint       Imprint
 	// Originals returns the dictionaries that the project was imported from. It may be nil.
 	Originals func() ([]texts.File, error)
 }
@@ -61,7 +63,7 @@ func NewTable(p *lexicon.Project, o Options) (*Table, error) {
 	for word := range p.Present() {
 		words = append(words, word.Without(func(guess lexicon.Cell) bool { return !dataset.Reaches(guess.Confidence, o.MinConfidence) }))
 	}
-	t := &Table{Project: p.With(words...), Spelling: lexicon.SpellingOf(&p.Table, o.Language), Given: o.Language, originals: o.Originals, tags: p.Tags()}
+	t := &Table{Project: p.With(words...), Spelling: lexicon.SpellingOf(&p.Table, o.Language), Given: o.Language, Imprint: o.Imprint, originals: o.Originals, tags: p.Tags()}
 	var names []string
 	for _, detail := range p.Details {
 		names = append(names, detail.Name)
@@ -84,6 +86,7 @@ var Formats = []Format{
 	{Name: "paralex", Folder: true, Details: true, write: paralex},
 	{Name: "lexc", Ending: ".lexc", write: lexc},
 	{Name: "hunspell", write: hunspell},
+	{Name: "oxt", Ending: ".oxt", write: oxt},
 	{Name: "html", Ending: ".html", Details: true, write: conjugator},
 	{Name: "lift", Ending: ".lift", Details: true, write: lift},
 	{Name: "xlsx", Ending: ".xlsx", write: workbook},

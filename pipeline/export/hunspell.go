@@ -16,23 +16,44 @@ import (
 	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
-// guessFlag marks a word that only guesses have. Hunspell accepts it, and never suggests it.
-const guessFlag = "G"
+// These flags mark a word that only guesses have, which Hunspell accepts and never suggests, and a stem that is no word
+// by itself. The flags of endings follow them.
+const guessFlag, stemFlag, mostFlag = 1, 2, 65000
 
-// hunspell lists each form in full, with its lemma and tags as morphological fields.
+// hunspell lists stems with the rules of their endings, and other forms in full. Lemmas and tags are morphological fields.
 //
-// A spelling checker meets one word at a time, so each word of a phrase has an entry too. So does each lemma.
+// A spelling checker meets one word at a time, so each word of a phrase has an entry too. So does each headword.
 func hunspell(t *Table, name string) (Files, error) {
 	d := wordList{Spelling: t.Spelling, seen: map[string]bool{}, letters: map[rune]int{}, spellings: map[string]string{}}
 	for word := range t.Present() {
 		for _, headword := range t.Headwords(word) {
 			d.add(headword, false, "")
 		}
-		for e := range entries(t, word) {
-			d.add(e.form, e.isGuess(), fmt.Sprintf("\tst:%s is:%s", oneField(e.lemma), oneField(e.tags)))
+	}
+	stems, all := stemsOf(t, entry.isGuess)
+	used := map[*endings]bool{}
+	for _, s := range stems {
+		needsEscape := func(e entry) bool {
+			return strings.ContainsAny(e.form, ` /\0#`) || strings.ContainsFunc(e.form, unicode.IsSpace)
+		}
+		lemma := "\tst:" + oneField(s.entries[0].lemma)
+		if s.endings.isShared() && stemFlag+s.endings.number < mostFlag && !slices.ContainsFunc(s.entries, needsEscape) {
+			used[s.endings] = true
+			d.add(s.stem, s.entries[0].isGuess(), lemma, stemFlag, stemFlag+s.endings.number)
+			continue
+		}
+		for _, e := range s.entries {
+			d.add(e.form, e.isGuess(), lemma+" is:"+oneField(e.tags))
 		}
 	}
-	return Files{name + ".dic": fmt.Appendf(nil, "%d\n%s", len(d.seen), &d.lines), name + ".aff": d.affixes()}, nil
+	var rules bytes.Buffer
+	for _, e := range slices.DeleteFunc(all, func(e *endings) bool { return !used[e] }) {
+		fmt.Fprintf(&rules, "\n# like %s\nSFX %d N %d\n", e.name, stemFlag+e.number, len(e.suffixes))
+		for i, suffix := range e.suffixes {
+			fmt.Fprintf(&rules, "SFX %d 0 %s . is:%s\n", stemFlag+e.number, cmp.Or(d.normalised(suffix), "0"), oneField(e.tags[i]))
+		}
+	}
+	return Files{name + ".dic": fmt.Appendf(nil, "%d\n%s", len(d.seen), &d.lines), name + ".aff": append(d.settings(), rules.Bytes()...)}, nil
 }
 
 func oneField(text string) string { return strings.Join(strings.Fields(text), "_") }
@@ -45,7 +66,7 @@ type wordList struct {
 	letters   map[rune]int
 }
 
-func (d *wordList) add(form string, isGuess bool, fields string) {
+func (d *wordList) add(form string, isGuess bool, fields string, flags ...int) {
 	if words := strings.Fields(form); len(words) != 1 {
 		for _, word := range words {
 			d.add(word, isGuess, "")
@@ -54,7 +75,12 @@ func (d *wordList) add(form string, isGuess bool, fields string) {
 	form = d.normalised(form)
 	line := strings.ReplaceAll(form, "/", `\/`)
 	if isGuess && !strings.HasSuffix(form, `\`) { // That would escape the flag's slash.
-		line += "/" + guessFlag
+		flags = append(flags, guessFlag)
+	}
+	joint := "/"
+	for _, flag := range flags {
+		line += fmt.Sprint(joint, flag)
+		joint = ","
 	}
 	line += fields + "\n"
 	if form == "" || d.seen[line] {
@@ -62,15 +88,15 @@ func (d *wordList) add(form string, isGuess bool, fields string) {
 	}
 	d.seen[line] = true
 	d.lines.WriteString(line)
-	for _, r := range form {
-		d.letters[r]++
-	}
 }
 
 // normalised returns a form in NFC, and notes the other ways in which its letters can be typed.
 func (d *wordList) normalised(form string) string {
 	for typed := range dataset.Letters(form) {
 		composed := norm.NFC.String(typed)
+		for _, r := range composed {
+			d.letters[r]++
+		}
 		for _, other := range []string{typed, norm.NFD.String(typed)} {
 			if other != composed {
 				d.spellings[other] = composed
@@ -80,8 +106,8 @@ func (d *wordList) normalised(form string) string {
 	return norm.NFC.String(form)
 }
 
-// affixes has no rules. It says which characters belong to words, in which order to try them, and which stand for others.
-func (d *wordList) affixes() []byte {
+// settings says which characters belong to words, in which order to try them, and which stand for others.
+func (d *wordList) settings() []byte {
 	for _, other := range lexicon.Apostrophes {
 		if d.Apostrophe != "" && string(other) != d.Apostrophe {
 			d.spellings[string(other)] = d.Apostrophe
@@ -105,7 +131,7 @@ func (d *wordList) affixes() []byte {
 		fmt.Fprintf(&out, "TRY %s\nWORDCHARS %s\n", string(letters), string(slices.Compact(inWords)))
 	}
 	// BREAK 0 keeps it from accepting any two words with a hyphen between them.
-	fmt.Fprintf(&out, "BREAK 0\nNOSUGGEST %s\n", guessFlag)
+	fmt.Fprintf(&out, "BREAK 0\nFLAG num\nNOSUGGEST %d\nNEEDAFFIX %d\n", guessFlag, stemFlag)
 	d.writeConversions(&out)
 	return out.Bytes()
 }

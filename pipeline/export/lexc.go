@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -13,34 +14,70 @@ import (
 	"github.com/flexion/flexion/pipeline/tags"
 )
 
-// lexc pairs each lemma and its tags, as cry+V+PST, with its form. A comment marks each guess.
+// lexcWriter notes the symbols that must be declared.
+type lexcWriter struct {
+	bytes.Buffer
+	symbols map[string]bool
+}
+
+// lexc pairs each lemma and its tags, as cry+V+PST, with its form. A stem continues in a lexicon of endings, which
+// is named after a word that takes them. A comment lists a stem's guesses.
 func lexc(t *Table, name string) (Files, error) {
-	var pairs bytes.Buffer
-	symbols := map[string]bool{}
-	suffixes := map[string]string{} // by bundle
-	for word := range t.Present() {
-		for e := range entries(t, word) {
-			if suffixes[e.tags] == "" {
-				for _, tag := range tags.Leaves(e.tags) {
-					symbol := "+" + lexcText(tag)
-					symbols[symbol] = true
-					suffixes[e.tags] += symbol
-				}
-			}
-			for _, word := range []string{e.lemma, e.form} {
-				for _, letter := range markedLetter.FindAllString(word, -1) {
-					symbols[lexcText(letter)] = true
-				}
-			}
-			fmt.Fprintf(&pairs, "%s%s:%s # ;", lexcText(e.lemma), suffixes[e.tags], lexcText(e.form))
-			if e.isGuess() {
-				fmt.Fprintf(&pairs, " ! guessed, %s", dataset.Percent(e.cell.Confidence))
-			}
-			pairs.WriteString("\n")
+	stems, all := stemsOf(t, func(entry) bool { return false })
+	names, taken := map[*endings]string{}, map[string]int{}
+	for _, e := range all {
+		model := "Like_" + strings.Join(strings.FieldsFunc(e.name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M) }), "_")
+		if taken[model]++; taken[model] > 1 {
+			model += fmt.Sprint("_", taken[model])
+		}
+		names[e] = model
+	}
+	w := &lexcWriter{symbols: map[string]bool{}}
+	w.WriteString("LEXICON Root\n")
+	for _, s := range stems {
+		if s.endings.isShared() {
+			w.line(w.text(s.entries[0].lemma), s.stem, names[s.endings], s.entries...)
+			continue
+		}
+		for _, e := range s.entries {
+			w.line(w.text(e.lemma)+w.tags(e.tags), e.form, "#", e)
 		}
 	}
-	declared := strings.Join(slices.Sorted(maps.Keys(symbols)), "\n")
-	return Files{name: fmt.Appendf(nil, "Multichar_Symbols\n%s\n\nLEXICON Root\n%s", declared, &pairs)}, nil
+	for _, e := range all {
+		fmt.Fprintf(w, "\nLEXICON %s\n", names[e])
+		for i, suffix := range e.suffixes {
+			w.line(w.tags(e.tags[i]), suffix, "#")
+		}
+	}
+	declared := strings.Join(slices.Sorted(maps.Keys(w.symbols)), "\n")
+	return Files{name: fmt.Appendf(nil, "Multichar_Symbols\n%s\n\n%s", declared, w.Bytes())}, nil
+}
+
+func (w *lexcWriter) line(upper, lower, next string, entries ...entry) {
+	fmt.Fprintf(w, "%s:%s %s ;", upper, cmp.Or(w.text(lower), "0"), next)
+	joint := " ! guessed,"
+	for _, e := range entries {
+		if e.isGuess() {
+			fmt.Fprintf(w, "%s %s %s", joint, dataset.Percent(e.cell.Confidence), e.tags)
+			joint = ","
+		}
+	}
+	w.WriteString("\n")
+}
+
+func (w *lexcWriter) text(word string) string {
+	for _, letter := range markedLetter.FindAllString(word, -1) {
+		w.symbols[lexcText(letter)] = true
+	}
+	return lexcText(word)
+}
+
+func (w *lexcWriter) tags(bundle string) (symbols string) {
+	for _, tag := range tags.Leaves(bundle) {
+		w.symbols["+"+lexcText(tag)] = true
+		symbols += "+" + lexcText(tag)
+	}
+	return symbols
 }
 
 // markedLetter is a character with combining marks. foma looks that up as one symbol, so it must be declared as one.

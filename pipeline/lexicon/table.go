@@ -46,11 +46,13 @@ const (
 	Property     Role = "property" // Guessing uses it, as it does a gender.
 	Identifier   Role = "id"       // the word's in its source
 	Variant      Role = "variant"  // other spellings of the lemma
+	Like         Role = "like"     // the lemma of a word that it inflects like
+	Checked      Role = "checked"  // its attested forms that are known to be no typing errors
 	Note         Role = "note"
 )
 
 // Roles lists them.
-var Roles = []Role{Gloss, PartOfSpeech, Property, Identifier, Variant, Note}
+var Roles = []Role{Gloss, PartOfSpeech, Property, Identifier, Variant, Like, Checked, Note}
 
 // Joint stands between the values of a detail that has several.
 const Joint = " | "
