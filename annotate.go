@@ -8,7 +8,6 @@ import (
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/pipeline/annotate"
-	"github.com/flexion/flexion/pipeline/lexicon"
 )
 
 // Token is a word or a sign of a text, with its likeliest reading.
@@ -71,15 +70,11 @@ func (l *Lexicon) annotate(ctx context.Context, name string, text io.Reader, o A
 	if err != nil {
 		return err
 	}
-	var a annotate.Annotator
-	if a.Listed, err = l.inner.Analyser(ctx, tag, o.Progress); err != nil {
+	a, err := l.inner.Annotator(ctx, tag, o.Progress)
+	if err != nil {
 		return err
-	}
-	if a.Corpus, err = l.inner.Corpus(); err != nil {
-		return err
-	}
-	if !o.ListedOnly {
-		a.Unlisted = func(forms []string) ([][]lexicon.Reading, error) { return l.inner.Unlisted(ctx, forms, 1) }
+	} else if o.ListedOnly {
+		a.Unlisted = nil
 	}
 	return a.Each(name, text, func(sentence []annotate.Token) error { return cmp.Or(ctx.Err(), visit(sentence)) })
 }

@@ -71,7 +71,7 @@ func (l *Lexicon) ExportFiles(options ExportOptions) (map[string][]byte, error) 
 	if err != nil {
 		return nil, public(err)
 	}
-	name := export.Imprint{}.TitleOf(l.inner.Project()) + "-" + format.Name + format.Ending
+	name := l.Name() + "-" + format.Name + format.Ending
 	written, err := l.export(format, name, options)
 	return written, public(err)
 }

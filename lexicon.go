@@ -9,6 +9,7 @@ import (
 	"github.com/flexion/flexion/internal/guess"
 	"github.com/flexion/flexion/internal/model"
 	"github.com/flexion/flexion/internal/project"
+	"github.com/flexion/flexion/pipeline/export"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/texts"
 )
@@ -61,6 +62,9 @@ func OpenLexicon(ctx context.Context, path string) (*Lexicon, error) {
 	}
 	return newLexicon(p, path), nil
 }
+
+// Name returns that of the project, without its file's ending.
+func (l *Lexicon) Name() string { return export.Imprint{}.TitleOf(l.inner.Project()) }
 
 // Reading is one analysis of a form. That of a headword has the column [Heading], and its part of speech for tags.
 type Reading struct {

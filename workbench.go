@@ -10,7 +10,6 @@ import (
 	"github.com/flexion/flexion/internal/workbench"
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
-	"github.com/flexion/flexion/pipeline/texts"
 )
 
 // Draft is a table that has been read, and that nothing has been saved of or learnt from.
@@ -128,17 +127,7 @@ func (w *Workbench) Explain(ctx context.Context, word, column int) (*Guess, erro
 }
 
 // Lexicon returns the words as they are now.
-func (w *Workbench) Lexicon() *Lexicon {
-	state, _ := w.inner().State()
-	lend := func(use func(*guess.Guesser) error) error {
-		if state.Model == "" {
-			return use(nil)
-		}
-		return w.inner().WithGuesser(use)
-	}
-	corpus := func() (*texts.Corpus, error) { return state.Corpus, nil }
-	return &Lexicon{guess.NewLazy(state.Project, "", lend, corpus), w.inner().Dir()}
-}
+func (w *Workbench) Lexicon() *Lexicon { return &Lexicon{w.inner().Lazy(), w.inner().Dir()} }
 
 // WithModel lends f the model as it was last trained. f must neither close nor keep it.
 func (w *Workbench) WithModel(f func(*Model) error) error {

@@ -88,7 +88,7 @@ def fill(table: Table, truth: Table, work: Path, flags: list[str]) -> Run:
     for i, row in enumerate(read(work / "out.tsv")):
         for j, cell in enumerate(row):
             if found := re.fullmatch(r"\? (.*) \((\d+)%.*\)", cell):
-                guesses[i, j] = Guess(found[1] == truth[i][j], int(found[2]))
+                guesses[i, j] = Guess(found[1] in re.split(" / |, ", truth[i][j]), int(found[2]))
     asked = re.findall(r"│ (\d+) +│[^│]*│ (\S+)", done.stdout.partition("ask next")[2].partition("└")[0])
     places = [(int(row) - 1, table[0].index(tags)) for row, tags in asked if tags in table[0]]
     return Run(guesses, float(re.findall(r"accuracy +│ ([\d.]+)%", done.stdout)[0]), places, seconds)

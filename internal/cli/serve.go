@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/server"
 	"github.com/flexion/flexion/internal/workbench"
@@ -153,7 +154,11 @@ func (f serveFlags) tableOptions(s Streams, path string, given []texts.File) (o 
 		request.Home = o.Home
 	}
 	in, err := project.Take(request)
-	if err != nil {
+	if kind, _ := fault.Describe(err); kind == fault.Input && importer.Glance(request.File, request.Options) != nil {
+		s.say("%s\nThe page shows its columns, so that you can say what they hold.", fault.Word(err, asFlag))
+		o.Table = &request
+		return o, nil
+	} else if err != nil {
 		return o, err
 	}
 	defer in.Close()

@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/flexion/flexion/internal/fault"
+	"github.com/flexion/flexion/pipeline/annotate"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/sheet"
 	"github.com/flexion/flexion/pipeline/texts"
@@ -19,7 +21,7 @@ import (
 // Lazy is a project whose stale words are guessed when an answer needs them. It is safe for concurrent use.
 type Lazy struct {
 	lend   Lender
-	Corpus func() (*texts.Corpus, error)
+	corpus func() (*texts.Corpus, error)
 	// Cut returns the words in some running text.
 	Cut func(text string) []string
 
@@ -37,7 +39,7 @@ type Lender func(use func(*Guesser) error) error
 
 // NewLazy takes the ID of the model that is to have guessed all words, or nothing. It borrows a guesser only for a guess.
 func NewLazy(p *lexicon.Project, id string, lend Lender, corpus func() (*texts.Corpus, error)) *Lazy {
-	l := &Lazy{lend: lend, Corpus: corpus, project: p, analysers: map[language.Tag]*lexicon.Analyser{}}
+	l := &Lazy{lend: lend, corpus: corpus, project: p, analysers: map[language.Tag]*lexicon.Analyser{}}
 	if id != "" {
 		l.stale = p.Stale(id)
 	}
@@ -132,14 +134,16 @@ func (l *Lazy) analyser(in language.Tag) *lexicon.Analyser {
 	return l.analysers[in]
 }
 
-// Analyser returns one for all the forms, once no word is stale.
-func (l *Lazy) Analyser(ctx context.Context, in language.Tag, progress func(share float64)) (*lexicon.Analyser, error) {
+// Annotator returns one that has all the forms, once no word is stale.
+func (l *Lazy) Annotator(ctx context.Context, in language.Tag, progress func(share float64)) (*annotate.Annotator, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if err := l.guessAll(ctx, progress); err != nil {
+	corpus, err := l.corpus()
+	if err = cmp.Or(err, l.guessAll(ctx, progress)); err != nil {
 		return nil, err
 	}
-	return l.analyser(in), nil
+	best := func(forms []string) ([][]lexicon.Reading, error) { return l.Unlisted(ctx, forms, 1) }
+	return &annotate.Annotator{Listed: l.analyser(in), Corpus: corpus, Unlisted: best}, nil
 }
 
 // Unlisted guesses up to n readings of each of some forms whose words the project lacks, the surest first.

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"archive/zip"
 	"cmp"
 	"context"
 	"maps"
@@ -12,9 +11,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/flexion/flexion"
+	"github.com/flexion/flexion/pipeline/export"
 )
 
 var errNoTable = refuse(http.StatusUnprocessableEntity, "no table is open yet")
@@ -209,7 +208,17 @@ func (s *Server) annotate(ctx context.Context, request annotateRequest) (any, er
 // export sends an export's one file, or a ZIP archive of its several.
 func (s *Server) export(w http.ResponseWriter, r *http.Request) (any, error) {
 	options := flexion.ExportOptions{Format: r.FormValue("format"), Language: r.FormValue("language")}
-	options.Details = r.Form["details"]
+	options.Details, options.Title, options.Credits = r.Form["details"], r.FormValue("title"), r.FormValue("credits")
+	if r.Form.Has("label") {
+		options.Labels = map[string]string{}
+	}
+	for _, pair := range r.Form["label"] {
+		if tag, label, paired := strings.CutLast(pair, "="); paired {
+			options.Labels[strings.TrimSpace(tag)] = strings.TrimSpace(label)
+		} else if pair != "" {
+			return nil, refuse(http.StatusBadRequest, "the label %q is not of the form tag = label", pair)
+		}
+	}
 	if text := r.FormValue("min_confidence"); text != "" {
 		least, err := strconv.ParseFloat(text, 64)
 		if err != nil {
@@ -235,13 +244,7 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) (any, error) {
 		_, _ = w.Write(files[names[0]])
 		return nil, nil
 	}
-	attach(options.Format + ".zip")
-	archive := zip.NewWriter(w)
-	for _, name := range names {
-		if part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}); err == nil {
-			_, _ = part.Write(files[name])
-		}
-	}
-	_ = archive.Close() // The client may have left.
+	attach(lexicon.Name() + "-" + options.Format + ".zip")
+	_, _ = w.Write(export.Files(files).Zip()) // The client may have left.
 	return nil, nil
 }

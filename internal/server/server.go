@@ -21,6 +21,8 @@ import (
 	"github.com/flexion/flexion/internal/guess"
 	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/workbench"
+	"github.com/flexion/flexion/pipeline/dataset"
+	"github.com/flexion/flexion/pipeline/describe"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -80,6 +82,10 @@ func New(o Options) *Server {
 	api.Handle("POST /api/analyze", withJSON(s, s.analyze))
 	api.Handle("POST /api/annotate", withJSON(s, s.annotate))
 	api.Handle("GET /api/export", handler(s.export))
+	api.Handle("GET /api/describe", handler(s.describe))
+	api.Handle("GET /api/workbench/imprint", handler(s.imprint))
+	api.Handle("POST /api/workbench/coverage", withJSON(s, s.coverage))
+	api.Handle("POST /api/workbench/concordance", withJSON(s, s.concordance))
 	api.Handle("GET /api/workbench", handler(s.view))
 	api.Handle("GET /api/workbench/recent", handler(s.listRecent))
 	api.Handle("POST /api/workbench/read", handler(s.read))
@@ -92,6 +98,7 @@ func New(o Options) *Server {
 	own, _ := fs.Sub(pageFiles, "page")
 	all := http.NewServeMux()
 	all.Handle("/api/", s.guardAPI(api))
+	all.Handle("/describe.css", http.FileServerFS(describe.Files))
 	all.Handle("/", http.FileServerFS(own))
 	s.Handler = s.guard(all)
 	return s
@@ -173,7 +180,11 @@ func fail(w http.ResponseWriter, err error) {
 		status = http.StatusRequestEntityTooLarge
 		message = fmt.Sprintf("the request is larger than the limit of %d MB", tooLarge.Limit>>20)
 	}
-	reply(w, status, map[string]string{"error": message})
+	answer := map[string]any{"error": message}
+	if unread, ok := errors.AsType[unreadFile](err); ok {
+		answer["fields"], answer["roles"] = unread.fields, dataset.Roles
+	}
+	reply(w, status, answer)
 }
 
 // asField names an option as requests and the page's form do.

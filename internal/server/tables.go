@@ -14,6 +14,7 @@ import (
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/internal/project"
 	"github.com/flexion/flexion/internal/workbench"
+	"github.com/flexion/flexion/pipeline/dictionary"
 	"github.com/flexion/flexion/pipeline/importer"
 	"github.com/flexion/flexion/pipeline/lexicon"
 	"github.com/flexion/flexion/pipeline/texts"
@@ -48,7 +49,8 @@ func (s *Server) recentProjects() []recent {
 		dir := filepath.Join(s.home(), name)
 		next := recent{Folder: name, Name: name, Changed: project.Changed(dir)}
 		if p, err := project.Read(dir); err == nil {
-			next.Project, next.Name = p.ID, p.Name
+			imprint, _ := project.ReadImprint(dir) // Without it, the name serves.
+			next.Project, next.Name = p.ID, cmp.Or(imprint.Title, p.Name)
 			next.Words, next.Edits = len(slices.Collect(p.Present())), len(p.History)-1
 		}
 		all = append(all, next)
@@ -90,9 +92,28 @@ func (s *Server) take(w http.ResponseWriter, r *http.Request) (_ *project.Intake
 			Sheet: query.Get("sheet"), Columns: query.Get("columns"), Literal: query.Has("literal"), SkipBad: query.Has("skip_bad"),
 			Skip: query["skip"], Forms: query["forms"],
 		}
+		for _, pair := range query["role"] {
+			if request.Options.Roles == nil {
+				request.Options.Roles = map[string]string{}
+			}
+			name, role, _ := strings.CutLast(pair, "=")
+			request.Options.Roles[name] = role
+		}
 	}
-	return project.Take(request)
+	in, err := project.Take(request)
+	if err != nil {
+		return nil, unreadFile{err, importer.Glance(request.File, request.Options)}
+	}
+	return in, nil
 }
+
+// unreadFile is an error that comes with the file's columns, so that the user can say what they hold.
+type unreadFile struct {
+	error
+	fields []dictionary.Field
+}
+
+func (u unreadFile) Unwrap() error { return u.error }
 
 // preview is how a file is read, and what it would change in its project.
 type preview struct {
@@ -100,6 +121,8 @@ type preview struct {
 	Words   int                 `json:"words"`
 	Notes   []string            `json:"notes"`
 	Options lexicon.ReadOptions `json:"options"`
+	Fields  []dictionary.Field  `json:"fields"`
+	Roles   []string            `json:"roles"` // that a field can be given
 	// Into names the project that it would be merged into, if there is one.
 	Into      string   `json:"into,omitempty"`
 	Added     []string `json:"added"`
@@ -121,9 +144,14 @@ func (s *Server) read(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	first := in.Sources[0]
-	alone := &lexicon.Project{Table: first.Table}
+	alone := &lexicon.Project{Table: first.Table, Sources: []lexicon.Source{first.Source}}
+	alone.Index()
 	answer := preview{View: newView(workbench.State{Project: alone}, 0, summarise(alone)), Words: len(alone.Words), Options: first.Options}
+	answer.Fields, answer.Roles = first.Fields, first.Roles
 	const shown = 8
+	if first.Original != nil { // A dictionary may begin with its affixes.
+		slices.SortStableFunc(answer.View.Words, func(a, b viewWord) int { return min(len(b.Cells), 1) - min(len(a.Cells), 1) })
+	}
 	answer.View.Words = answer.View.Words[:min(answer.Words, shown)]
 	for _, source := range in.Sources {
 		for _, note := range source.Notes {

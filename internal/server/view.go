@@ -2,6 +2,7 @@ package server
 
 import (
 	"math"
+	"slices"
 
 	"github.com/flexion/flexion/internal/guess"
 	"github.com/flexion/flexion/internal/workbench"
@@ -87,6 +88,11 @@ func newView(s workbench.State, since int, sum summary) *view {
 	}
 	if s.Problem != nil {
 		v.Problem = s.Problem.Error()
+	}
+	v.Columns = slices.Clone(v.Columns)
+	rare := p.RareColumns()
+	for i, column := range v.Columns {
+		v.Columns[i].Rare = rare[column.ID]
 	}
 	paradigms := p.Paradigms()
 	for name, columns := range paradigms.Columns {

@@ -262,6 +262,18 @@ func (w *Workbench) Explain(ctx context.Context, place lexicon.Place) (found *gu
 	return found, err
 }
 
+// Lazy returns the project as it is now, with the guesses that it has.
+func (w *Workbench) Lazy() *guess.Lazy {
+	s, _ := w.State()
+	lend := func(use func(*guess.Guesser) error) error {
+		if s.Model == "" {
+			return use(nil)
+		}
+		return w.WithGuesser(use)
+	}
+	return guess.NewLazy(s.Project, "", lend, func() (*texts.Corpus, error) { return s.Corpus, nil })
+}
+
 // ErrNoModel says that there is nothing to guess with yet.
 var ErrNoModel = fault.Model.Errorf("no model has been trained yet")
 

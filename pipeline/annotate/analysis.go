@@ -47,6 +47,7 @@ func (a *Annotator) analyse(form string) *Analysis {
 	best := slices.MaxFunc(readings, func(x, y lexicon.Reading) int { return cmp.Compare(agreement(x, usual), agreement(y, usual)) })
 	analysis := analysisOf(form, best)
 	analysis.Morphs, analysis.Gloss = cmp.Or(usual.Morphs, analysis.Morphs), cmp.Or(usual.Gloss, analysis.Gloss)
+	analysis.Status, analysis.Confidence = Attested, 1
 	return &analysis
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/pipeline/dictionary"
 	"github.com/flexion/flexion/pipeline/lexicon"
+	"github.com/flexion/flexion/pipeline/sheet"
 )
 
 // The roles of a column. Any other is that of a [lexicon.Detail].
@@ -211,4 +212,22 @@ func (r *reading) isSegmentation(j int) bool {
 		whole := joined.Replace(cells[j])
 		return whole != cells[j] && whole != "" && strings.Trim(cells[j], "-") == cells[j] && slices.Contains(cells, whole)
 	}) > float64(len(r.values(j)))/2
+}
+
+// Glance returns a sheet's columns with only the roles that are given. They are numbered if it seems to have no header.
+func Glance(s *sheet.Sheet, roles map[string]string) []dictionary.Field {
+	whole := newPage(s)
+	top := whole.findTop()
+	if top < 0 {
+		return nil
+	}
+	r := newReading(whole[top:], false, true)
+	if !isHeader(cellTexts(r.page[0])) && (r.isData(0) || r.repeatsAHeading()) {
+		r.header, r.columns = 0, make([]column, len(r.columns))
+	}
+	fields := r.fields()
+	for i := range fields {
+		fields[i].Role = roles[fields[i].Name]
+	}
+	return fields
 }

@@ -201,3 +201,22 @@ func Empty(name string) *Imported {
 	table := lexicon.Table{Details: []lexicon.Detail{{Name: "gloss", Role: lexicon.Gloss}}}
 	return &Imported{Source: lexicon.Source{File: name, Table: table}}
 }
+
+// Glance returns the columns of a file that could not be read, or nothing if it has no cells either.
+func Glance(file File, o lexicon.ReadOptions) []dictionary.Field {
+	content, err := file.open()
+	if err != nil {
+		return nil
+	}
+	defer content.Close()
+	reader, err := dataset.Hints{Options: dataset.Options{Sheet: o.Sheet}}.Open(file.Name, content)
+	if err != nil {
+		return nil
+	}
+	defer reader.Close()
+	var rows [][]string
+	for _, row := range reader.Sample() {
+		rows = append(rows, row.Cells)
+	}
+	return dataset.Glance(sheet.Of(file.Name, rows), o.Roles)
+}

@@ -115,7 +115,23 @@ func (p *Project) findParadigms() Paradigms {
 		has := p.hasColumn(name, use, uses, tagged, filled)
 		found.Columns[name] = slices.DeleteFunc(slices.Clone(p.Columns), func(c Column) bool { return c.Tags == "" || rare[c.ID] || !use.columns[c.ID] && !has(c.ID) })
 	}
+	found.joinBareWords(uses)
 	return found
+}
+
+// joinBareWords gives words that show no part of speech the one that has just their columns.
+func (p Paradigms) joinBareWords(uses map[string]*paradigmUse) {
+	joined := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(uses)) {
+		for bare, use := range uses {
+			if IsPartOfSpeech(name) && !IsPartOfSpeech(bare) && len(use.columns) == 0 && len(p.Columns[name]) > 0 && slices.Equal(p.Columns[bare], p.Columns[name]) {
+				joined[bare] = cmp.Or(joined[bare], name)
+			}
+		}
+	}
+	for id, name := range p.names {
+		p.names[id] = cmp.Or(joined[name], name)
+	}
 }
 
 // RareColumns returns the IDs of those that all their sources have as rare.

@@ -69,6 +69,9 @@ func (s Spelling) Usual(word string) string {
 	return word
 }
 
+// Lower is Usual in lower case.
+func (s Spelling) Lower(word string) string { return s.Usual(cases.Lower(s.Language).String(word)) }
+
 // Folded is Usual without letter case.
 func (s Spelling) Folded(word string) string {
 	word = s.Usual(word)

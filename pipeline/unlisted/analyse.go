@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/cases"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/flexion/flexion/pipeline/dataset"
@@ -76,7 +75,7 @@ func (a *Analyser) isUsual(having int) bool { return 5*having > len(a.lemmas) }
 // spelt returns a form as the project would write it.
 func (a *Analyser) spelt(form string) string {
 	if !a.isUsual(a.capitals) {
-		form = cases.Lower(a.spelling.Language).String(form)
+		return a.spelling.Lower(form)
 	}
 	return a.spelling.Usual(form)
 }

@@ -1,14 +1,15 @@
 // Talks to the server.
 
 /** The server answered, and said no. */
-class Refusal extends Error {
+export class Refusal extends Error {
   /**
    * @param {number} status
-   * @param {string} message
+   * @param {{error: string} & Fields} answer
    */
-  constructor(status, message) {
-    super(message);
+  constructor(status, answer) {
+    super(answer.error);
     this.status = status;
+    this.answer = answer;
   }
 }
 
@@ -28,7 +29,7 @@ export async function send(path, body) {
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({ error: response.statusText }));
-  throw new Refusal(response.status, answer.error);
+  throw new Refusal(response.status, answer);
 }
 
 /**
@@ -49,9 +50,18 @@ export async function post(path, request) {
 export async function download(query) {
   const response = await send(`export?${query}`);
   const [, encoded, plain] = /filename\*=utf-8''(.*)|filename="?([^"]*)/.exec(response.headers.get("Content-Disposition") ?? "") ?? [];
+  save(await response.blob(), encoded ? decodeURIComponent(encoded) : plain);
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ * @returns {void}
+ */
+export function save(content, name) {
   const link = document.createElement("a");
-  link.download = encoded ? decodeURIComponent(encoded) : plain;
-  link.href = URL.createObjectURL(await response.blob());
+  link.download = name;
+  link.href = URL.createObjectURL(content);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

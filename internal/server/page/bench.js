@@ -1,13 +1,17 @@
 // Joins the parts of the workbench to an open table.
 
-import { download, send } from "./api.js";
+import { send } from "./api.js";
+import { setUpArranging } from "./arrangement.js";
 import { CellPanel } from "./cell-panel.js";
-import { answerOf, askLines, byId, count, element, inputById, item, own, percent, showPart, small, unwarn, warn } from "./dom.js";
+import { setUpDescription } from "./description.js";
+import { askLines, byId, count, element, inputById, item, own, percent, sentence, showPart, small, unwarn, warn } from "./dom.js";
+import { offerDownloads } from "./downloads.js";
 import { Editor } from "./editor.js";
 import { Grid } from "./grid.js";
 import { setUpSearch } from "./search.js";
 import { HEADING } from "./table.js";
 import { Tabs } from "./tabs.js";
+import { setUpTexts } from "./texts.js";
 
 /** @typedef {import("./table.js").Table} Table */
 
@@ -34,6 +38,13 @@ export function showBench(table) {
   const tabs = new Tabs(editor);
   setUpSearch(editor);
   setUpButtons(editor);
+  setUpDescription(table);
+  const offerChoices = setUpArranging(editor);
+  const refreshTexts = setUpTexts(table);
+  byId("to-bench").addEventListener("click", () => {
+    showPart("bench");
+    editor.go(undefined);
+  });
   grid.onChoice = () => panel.refresh();
   table.onChange = () => {
     grid.refresh();
@@ -42,6 +53,8 @@ export function showBench(table) {
     tabs.refresh();
     showStatus(grid);
     listRefused(editor);
+    offerChoices();
+    refreshTexts();
   };
   table.onChange();
   editor.go(undefined);
@@ -59,8 +72,9 @@ function setUpButtons(editor) {
   const { table, grid } = editor;
   byId("undo").addEventListener("click", () => editor.go(table.undo()));
   byId("add-words").addEventListener("click", async () => {
-    const lemmas = await askLines("Add words", "Write a lemma on each line.", "Add");
-    const words = lemmas.map((text) => ({ word: table.newWordID(), column: HEADING, text }));
+    const lemmas = await askLines("Add words", "Write a lemma on each line, or a - for a word that has no citation form.", "Add");
+    /** @type {(Place & Content)[]} */
+    const words = lemmas.map((text) => ({ word: table.newWordID(), column: HEADING, ...(text === "-" ? { text: "", kind: "gap" } : { text }) }));
     table.change(words);
     editor.go(words[0] && { word: words[0].word, column: grid.columns[1] ?? HEADING });
   });
@@ -83,31 +97,6 @@ function setUpButtons(editor) {
 }
 
 /**
- * @param {Editor} editor
- * @returns {Promise<void>}
- */
-async function offerDownloads(editor) {
-  const { queue, view } = editor.table;
-  editor.finish(false);
-  const privates = view.details.filter(({ role }) => role !== "gloss");
-  byId("publish").hidden = privates.length === 0;
-  byId("publish-details").replaceChildren(
-    ...privates.map(({ name }) => element("label", "check", Object.assign(element("input", ""), { type: "checkbox", value: name }), " ", own(name))),
-  );
-  const format = await answerOf("downloads");
-  if (format === "") return;
-  await queue.send();
-  if (queue.unsaved.length > 0) throw new Error(`Nothing was downloaded, since the file would lack your last edits. ${queue.failure}`);
-  const query = new URLSearchParams({ format });
-  if (inputById("least").value !== "") query.set("min_confidence", inputById("least").value);
-  if (inputById("download-language").value !== "") query.set("language", inputById("download-language").value);
-  for (const box of byId("publish-details").querySelectorAll("input")) {
-    if (box.checked) query.append("details", box.value);
-  }
-  await download(query);
-}
-
-/**
  * Lists the edits that the server refused, until the user dismisses them.
  * @param {Editor} editor
  * @returns {void}
@@ -120,7 +109,7 @@ function listRefused(editor) {
   byId("refused-count").textContent = `${count(refused.length, "edit")} could not be saved`;
   list.replaceChildren(
     ...refused.map(({ edit, name, heading, reason }) =>
-      item(() => editor.go(edit), element("b", "", own(name)), small(own(heading)), element("q", "", own(edit.text)), small(own(reason))),
+      item(() => editor.go(edit), element("b", "", own(name)), small(own(heading)), element("q", "", own(edit.text)), small(sentence(reason))),
     ),
   );
 }
@@ -131,7 +120,7 @@ let shownProblem = "";
  * @param {Grid} grid
  * @returns {void}
  */
-function showStatus({ table, words, columns }) {
+function showStatus({ table, words, columns, arrangement }) {
   const { view, queue } = table;
   document.title = `${view.name} · Flexion`;
   byId("title").textContent = view.name;
@@ -148,6 +137,7 @@ function showStatus({ table, words, columns }) {
   const hint = byId("hint");
   hint.hidden = words.length > 1 && columns.length > 1;
   hint.textContent = columns.length > 1 ? "Now add some words, with + Words." : "Begin with + Columns: one for each form that a word has.";
+  if (arrangement.isFiltered) hint.textContent = words.length > 1 ? "" : "No word is of the kind that you chose.";
 
   let problem = "";
   if (view.problem) problem = `The model could not be updated. Your edits are safe, and the next one tries again. ${view.problem}`;

@@ -1,7 +1,7 @@
 // The panel on the chosen cell: its runners-up, its grounds, and what can be done with it.
 
 import { post } from "./api.js";
-import { button, byId, element, item, own, percent, small } from "./dom.js";
+import { askLines, button, byId, count, element, item, own, percent, small, warn } from "./dom.js";
 import { HEADING } from "./table.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
@@ -34,9 +34,9 @@ export class CellPanel {
   refresh() {
     const place = this.editor.grid.chosen;
     const word = this.table.words.get(place.word);
-    const subject = JSON.stringify([place, this.table.heading(place)]);
+    const subject = JSON.stringify([place, this.editor.grid.anchor, this.table.heading(place), [...this.table.details]]);
     const isSamePlace = subject === this.#subject;
-    if (isSamePlace && word === this.#word) return;
+    if (isSamePlace && word === this.#word && !this.editor.grid.isRange) return;
     this.#subject = subject;
     this.#word = word;
     if (isSamePlace && this.#fields.length > 0) {
@@ -56,7 +56,7 @@ export class CellPanel {
   async #explain(place) {
     const asked = ++this.#asked;
     await new Promise((resolve) => setTimeout(resolve, 60)); // A held arrow key passes cells without asking.
-    if (asked !== this.#asked || place.word === HEADING || place.column === HEADING || !this.table.view.has_model) return;
+    if (asked !== this.#asked || this.editor.grid.isRange || place.word === HEADING || place.column === HEADING || !this.table.view.has_model) return;
     /** @type {Explanation | undefined} */
     const explanation = await post("workbench/explain", { project: this.table.view.project, ...place }).catch(() => undefined);
     if (asked !== this.#asked) return;
@@ -75,21 +75,75 @@ export class CellPanel {
   /** @returns {void} */
   #draw() {
     const place = this.editor.grid.chosen;
-    /** @type {(label: string) => HTMLElement} */
-    const removal = (label) => element("p", "actions", button(() => this.editor.remove(place), label));
+    const { editor, table } = this;
+    /** @type {(what: "word" | "column") => HTMLElement} */
+    const whole = (what) =>
+      element(
+        "p",
+        "actions",
+        button(() => editor.remove(place), `Remove the ${what}`),
+        button(() => editor.accept(), "Accept its guesses"),
+        button(() => (editor.grid.widen(what === "column", what === "word"), editor.go(undefined)), "Select"),
+      );
     this.#fields = [];
-    if (place.word === HEADING && place.column === HEADING) {
-      this.#panel.replaceChildren(element("h2", "", "Words"), element("p", "grounds", "Each row is a word, and each column a bundle of tags."));
+    if (editor.grid.isRange) {
+      this.#drawRange();
+    } else if (place.word === HEADING && place.column === HEADING) {
+      this.#panel.replaceChildren(element("h2", "", "Words"), element("p", "grounds", "Each row is a word, and each column a bundle of tags."), this.#additions());
     } else if (place.word === HEADING) {
       const help = element("p", "grounds", "Type to change this column's tags.");
-      this.#panel.replaceChildren(element("h2", "", own(this.table.heading(place))), help, removal("Remove the column"));
+      this.#panel.replaceChildren(element("h2", "", own(table.heading(place))), help, whole("column"));
     } else if (place.column === HEADING) {
-      const details = this.table.view.details.map(({ name }) => this.#detail({ ...place, detail: name }));
-      this.#panel.replaceChildren(element("p", "form", own(this.table.name(place.word))), ...details, removal("Remove the word"));
+      const names = [...table.details.keys()].filter((name) => name !== table.detailFor("like"));
+      const details = names.map((detail) => this.#detail({ ...place, detail }));
+      this.#panel.replaceChildren(element("p", "form", own(table.name(place.word))), ...details, this.#model(place.word), whole("word"), this.#additions());
     } else {
       const heading = element("h2", "", own(this.table.name(place.word)), small(own(this.table.heading(place))));
       this.#panel.replaceChildren(heading, ...this.#form(place), ...this.#grounds(place));
     }
+  }
+
+  /** @returns {void} */
+  #drawRange() {
+    const { cells } = this.editor.grid;
+    const guesses = cells.filter((place) => this.table.cell(place)?.kind === "guessed").length;
+    const accept = button(() => this.editor.accept(), `Accept ${guesses.toLocaleString("en")} ${guesses === 1 ? "guess" : "guesses"}`);
+    accept.className = "primary";
+    accept.disabled = guesses === 0;
+    const fresh = [element("h2", "", `${count(cells.length, "cell")} selected`), element("p", "actions", accept, button(() => this.editor.clear(), "Empty them"))];
+    if (!fresh.every((part, i) => part.isEqualNode(this.#panel.children[i] ?? null))) this.#panel.replaceChildren(...fresh);
+  }
+
+  /** @returns {HTMLElement} */
+  #additions() {
+    /** @type {(role: Role) => HTMLElement} */
+    const add = (role) =>
+      button(async () => {
+        const names = role === "gloss" ? ["gloss"] : await askLines(`Add a ${role}`, "Name it, as gender or class. Guessing uses it.", "Add");
+        this.table.change(names.filter((name) => !this.table.details.has(name)).map((detail) => ({ word: HEADING, column: HEADING, detail, text: role })));
+      }, `+ A ${role}`);
+    return element("p", "actions additions", ...(this.table.detailFor("gloss") ? [] : [add("gloss")]), add("property"));
+  }
+
+  /**
+   * Lets the user name a word that this one inflects like.
+   * @param {number} word
+   * @returns {HTMLElement}
+   */
+  #model(word) {
+    const { table } = this;
+    const input = Object.assign(element("input", ""), { id: "like", dir: "auto", value: table.detail(word, "like") });
+    const paradigm = table.words.get(word)?.paradigm;
+    const lemmas = () => [...table.words.values()].filter((other) => other.id !== word && other.paradigm === paradigm && other.lemma).map(({ lemma }) => lemma);
+    input.setAttribute("list", "lemmas");
+    input.addEventListener("focus", () => byId("lemmas").replaceChildren(...lemmas().map((lemma) => new Option(lemma))));
+    input.addEventListener("change", () => {
+      const model = input.value.trim();
+      if (model === "" || lemmas().some((lemma) => lemma.normalize() === model.normalize())) table.change(table.withDetail(word, "like", "inflects like", model));
+      else warn(`No other word with these columns has the lemma ${model}.`);
+    });
+    this.#fields.push(() => input === document.activeElement || (input.value = table.detail(word, "like")));
+    return element("label", "", "inflects like", input);
   }
 
   /**
@@ -130,6 +184,9 @@ export class CellPanel {
       accept.className = "primary";
       accept.title = "Ctrl+Enter";
       actions.append(accept);
+    }
+    if (this.table.view.typos.some(({ word, column }) => word === place.word && column === place.column)) {
+      actions.append(button(() => (this.table.markRight(place), this.editor.go(undefined)), "It is right"));
     }
     if (cell?.kind !== "absent") actions.append(button(() => this.editor.enter("-"), "No such form"));
     if (this.table.content(place).text !== "") actions.append(button(() => this.editor.enter(""), "Empty it"));

@@ -28,3 +28,20 @@ export function readBlock(text) {
  * @returns {boolean}
  */
 export const isUnattested = (text) => /^\?(\s|$)/.test(text);
+
+/**
+ * Writes rows of cells. One that a spreadsheet would take for a formula gets an apostrophe, which a paste here drops.
+ * @param {string[][]} rows
+ * @returns {string}
+ */
+export function writeBlock(rows) {
+  /** @type {(text: string) => string} */
+  const write = (text) => (/["\t\r\n]/.test(text) ? `"${inert(text).replaceAll('"', '""')}"` : inert(text));
+  return rows.map((row) => row.map(write).join("\t")).join("\n");
+}
+
+/** @type {(text: string) => string} */
+const inert = (text) => text.replace(/^[=+@-]./, "'$&");
+
+/** @type {(text: string) => string} */
+export const unescaped = (text) => text.replace(/^'(?=[=+@-].)/, "");

@@ -33,6 +33,15 @@ export function element(name, classes, ...children) {
  */
 export const own = (text) => element("bdi", "", text);
 
+const RIGHT_TO_LEFT = /([\u0590-\u08FF\uFB1D-\uFEFC\u{1E800}-\u{1EFFF}]+(?: [\u0590-\u08FF\uFB1D-\uFEFC\u{1E800}-\u{1EFFF}]+)*)/u;
+
+/**
+ * Isolates the right-to-left words in a message, which would otherwise take its signs and numbers with them.
+ * @param {string} message
+ * @returns {HTMLElement}
+ */
+export const sentence = (message) => element("span", "", ...message.split(RIGHT_TO_LEFT).map((part, i) => (i % 2 === 1 ? own(part) : part)));
+
 /**
  * @param {...(Node | string)} children
  * @returns {HTMLElement}
@@ -74,13 +83,14 @@ export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? 
 
 /**
  * Shows one of the page's parts, and hides the others.
- * @param {"start" | "preview" | "lookup" | "bench"} name
+ * @param {"start" | "preview" | "lookup" | "bench" | "texts" | "describe"} name
  * @returns {void}
  */
 export function showPart(name) {
   for (const part of document.querySelectorAll("[data-in]")) {
-    part.classList.toggle("shown", part.getAttribute("data-in") === name);
+    part.classList.toggle("shown", Boolean(part.getAttribute("data-in")?.split(" ").includes(name)));
   }
+  for (const link of document.querySelectorAll("#pages button")) link.ariaCurrent = link.id === `to-${name}` ? "page" : null;
 }
 
 /**
@@ -90,7 +100,7 @@ export function showPart(name) {
  */
 export function warn(problem) {
   const text = problem instanceof Error ? problem.message : String(problem);
-  byId("alert-text").textContent = text;
+  byId("alert-text").replaceChildren(sentence(text));
   byId("alert").hidden = text === "";
 }
 

@@ -1,7 +1,7 @@
 // Typing in the grid, as in a spreadsheet.
 
-import { isUnattested, readBlock } from "./clipboard.js";
-import { byId, count, inputById, percent, warn } from "./dom.js";
+import { copy, paste } from "./blocks.js";
+import { byId, inputById, percent, warn } from "./dom.js";
 import { HEADING } from "./table.js";
 
 /** @typedef {import("./grid.js").Grid} Grid */
@@ -9,14 +9,16 @@ import { HEADING } from "./table.js";
 /** What the keys do, as the page lists it. */
 export const KEYS = [
   ["Arrows, Tab", "Move"],
+  ["Shift+arrows", "Select cells; so does the mouse"],
+  ["Ctrl+A", "Select all; Shift+Space a row, Ctrl+Space a column"],
   ["Any letter", "Type a form; a / b gives two variants"],
   ["Enter, F2", "Change the text that is there"],
-  ["Ctrl+Enter", "Accept the guess"],
+  ["Ctrl+Enter", "Accept the guesses"],
   ["Alt+1 to 4", "Take a runner-up"],
   ["-", "There is no such form"],
-  ["Delete", "Empty the cell; remove an empty word or column"],
+  ["Delete", "Empty the cells; remove an empty word or column"],
   ["Ctrl+Z, Ctrl+Y", "Undo, redo"],
-  ["Ctrl+C, Ctrl+V", "Copy; paste, also a block of cells"],
+  ["Ctrl+C, X, V", "Copy, cut, paste; rows past the end are new words"],
   ["F8", "Go to the next cell to ask about"],
   ["Esc", "Cancel typing; leave the grid"],
 ];
@@ -27,6 +29,7 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 export class Editor {
   #input = inputById("editor");
   /** @type {{place: Place, was: string, began: string, keepsArrows: boolean} | undefined} */ #typing;
+  #isDragging = false;
   /** @type {(n: number) => void} */ onRunnerUp = () => {};
 
   /** @param {Grid} grid */
@@ -39,6 +42,7 @@ export class Editor {
     input.addEventListener("input", () => this.#begin("", false));
     input.addEventListener("blur", () => document.hasFocus() && this.finish(false));
     input.addEventListener("copy", (event) => this.#copy(event));
+    input.addEventListener("cut", (event) => this.#copy(event) && this.clear());
     input.addEventListener("paste", (event) => this.#paste(event));
     const port = byId("grid");
     port.addEventListener("scroll", () => this.place(), { passive: true });
@@ -46,8 +50,15 @@ export class Editor {
       const place = grid.placeOf(event.target);
       if (!place) return;
       event.preventDefault();
-      this.go(place);
-      if (event.detail === 2) this.#amend();
+      if (event.button !== 0) return;
+      this.go(place, event.shiftKey);
+      if (event.detail === 2 && !event.shiftKey) this.#amend();
+      this.#isDragging = true;
+    });
+    addEventListener("mouseup", () => (this.#isDragging = false));
+    port.addEventListener("mousemove", (event) => {
+      const place = grid.placeOf(event.target);
+      if (this.#isDragging && place && (place.word !== grid.chosen.word || place.column !== grid.chosen.column)) this.go(place, true);
     });
   }
 
@@ -59,11 +70,12 @@ export class Editor {
   /**
    * Ends any typing, chooses a place, and gives the grid the keyboard.
    * @param {Place | undefined} place
+   * @param {boolean} [extend] Keep the selection's anchor.
    * @returns {void}
    */
-  go(place) {
+  go(place, extend = place === undefined) {
     this.finish(false);
-    this.grid.choose(place ?? this.grid.chosen);
+    this.grid.choose(place ?? this.grid.chosen, extend);
     this.place();
     this.#input.focus({ preventScroll: true });
   }
@@ -100,6 +112,26 @@ export class Editor {
   enter(text) {
     this.finish(false);
     this.#put({ ...this.grid.chosen, text });
+    this.go(undefined);
+  }
+
+  /**
+   * Accepts the guesses in the selection.
+   * @returns {void}
+   */
+  accept() {
+    this.table.accept(this.grid.cells);
+    this.go(undefined);
+  }
+
+  /**
+   * Empties the selection's cells of forms.
+   * @returns {void}
+   */
+  clear() {
+    const { isRange, chosen } = this.grid;
+    if (!isRange && (chosen.word === HEADING || chosen.column === HEADING)) return;
+    this.table.change(this.grid.cells.map((place) => ({ ...place, text: "" })));
     this.go(undefined);
   }
 
@@ -225,7 +257,7 @@ export class Editor {
     /** @type {Record<string, [number, number]>} */
     const moves = { ...MOVES, Tab: [0, shiftKey ? -1 : 1], PageUp: [-page, 0], PageDown: [page, 0], Home: [0, -1e9], End: [0, 1e9] };
     if (!Object.hasOwn(moves, key)) return false;
-    this.go(this.grid.step(far * moves[key][0], far * moves[key][1]));
+    this.go(this.grid.step(far * moves[key][0], far * moves[key][1]), shiftKey && key !== "Tab");
     return true;
   }
 
@@ -236,10 +268,16 @@ export class Editor {
   #command({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
     const control = (ctrlKey || metaKey) && !altKey; // With both, it is AltGr, and types a letter.
     const letter = /^[a-z]$/i.test(key) ? key.toLowerCase() : code.replace("Key", "").toLowerCase(); // also in other scripts
-    const cell = this.table.cell(this.grid.chosen);
+    const { isRange, chosen } = this.grid;
     if (control && key === "Enter") {
-      if (cell?.kind === "guessed") this.attest(cell.text ?? "");
-      this.go(this.grid.step(1, 0));
+      this.accept();
+      if (!isRange && chosen.word !== HEADING) this.go(this.grid.step(1, 0));
+    } else if (control && letter === "a") {
+      this.grid.widen(true, true);
+    } else if (key === " " && (control || shiftKey)) {
+      this.grid.widen(control, shiftKey);
+    } else if (isRange && (key === "Delete" || key === "Backspace")) {
+      this.clear();
     } else if (control && (letter === "y" || letter === "z")) {
       this.go(letter === "y" || shiftKey ? this.table.redo() : this.table.undo());
     } else if (altKey && !ctrlKey && /^Digit[1-4]$/.test(code)) {
@@ -267,35 +305,22 @@ export class Editor {
 
   /**
    * @param {ClipboardEvent} event
-   * @returns {void}
+   * @returns {boolean} Whether it was for the grid.
    */
   #copy(event) {
-    if (this.#typing) return;
+    if (this.#typing) return false;
     event.preventDefault();
-    event.clipboardData?.setData("text/plain", this.#shown());
+    event.clipboardData?.setData("text/plain", copy(this.grid));
+    return true;
   }
 
   /**
-   * Pastes a block of cells from the chosen one on. An empty one leaves what is there, and so does a guess.
    * @param {ClipboardEvent} event
    * @returns {void}
    */
   #paste(event) {
     if (this.#typing) return;
     event.preventDefault();
-    const { words, columns, chosen } = this.grid;
-    const top = words.indexOf(chosen.word);
-    const left = columns.indexOf(chosen.column);
-    const contents = readBlock(event.clipboardData?.getData("text/plain") ?? "")
-      .flatMap((row, i) => row.map((text, j) => ({ word: words[top + i], column: columns[left + j], text: text.trim() })))
-      .filter(({ word, column, text }) => text !== "" && !(word === HEADING && column === HEADING));
-    if (contents.some(({ word, column }) => word === undefined || column === undefined)) {
-      warn("Nothing was pasted, since the block goes beyond the table. Add its words and columns first.");
-      return;
-    }
-    const attested = contents.filter(({ text }) => !isUnattested(text));
-    this.table.change(attested);
-    const skipped = contents.length - attested.length;
-    if (skipped > 0) warn(`The paste left out ${count(skipped, "cell")} with a ? in front, which marks a guess or a gap.`);
+    paste(this.grid, event.clipboardData?.getData("text/plain") ?? "");
   }
 }

@@ -5,7 +5,8 @@ import { leave, showBench } from "./bench.js";
 import { byId, count, showPart, unwarn, warn } from "./dom.js";
 import { showLookup } from "./lookup.js";
 import { Queue, allWaiting } from "./queue.js";
-import { preview, setUpStart, showStart } from "./start.js";
+import { preview, setUpReading } from "./reading.js";
+import { setUpStart, showStart } from "./start.js";
 import { Table } from "./table.js";
 
 const RETRY_MILLISECONDS = 1000;
@@ -32,7 +33,7 @@ function receive(state) {
   session = state.session;
   byId("saved").title = `Edits are kept in ${state.folder ?? "this browser"}`;
   if (view && !table) {
-    table = new Table(new Queue(view.project, localStorage, deliver), session, view);
+    table = new Table(new Queue(view.project, localStorage, deliver), session, view, sessionStorage);
     byId("back").hidden = false;
     showBench(table);
     tellOfOthers(view.project);
@@ -105,4 +106,5 @@ byId("back").addEventListener("click", () => showPart("bench"));
 addEventListener("hashchange", () => tryAgain()); // The address may have a new token.
 setInterval(() => void table?.queue.send(), RETRY_MILLISECONDS);
 setUpStart(() => table && showPart("bench"));
+setUpReading(() => table && showPart("bench"));
 void follow();

@@ -6,6 +6,8 @@
 /** Stands for the row of the columns' tags, and for the column of the lemmas. */
 export const HEADING = -1;
 
+const HISTORY = "flexion history ";
+
 /** IDs that a page makes up are far apart, so that two pages do not give one to different things. */
 const ID_RANGE = 2 ** 40;
 
@@ -20,20 +22,25 @@ export class Table {
   /** @type {Map<number, Word>} */ #saved = new Map();
   /** @type {Map<string, Set<number>>} */ #paradigms = new Map();
   /** @type {Set<number>} */ #savedColumns = new Set();
-  /** @type {Contents[]} */ #undoable = [];
-  /** @type {Contents[]} */ #redoable = [];
+  /** @type {Contents[]} */ #undoable;
+  /** @type {Contents[]} */ #redoable;
+  #history;
   #session = "";
 
   /** @type {Map<number, Word>} By ID, in their order. */ words = new Map();
   /** @type {Map<number, string>} Their tags by ID, in their order. Those of a removed one are empty. */ columns = new Map();
+  /** @type {Map<string, Role>} The role of each detail, by its name. */ details = new Map();
   /** @type {() => void} */ onChange = () => {};
 
   /**
    * @param {Queue} queue
    * @param {string} session
    * @param {View} view
+   * @param {Store} history Keeps what can be undone, for this tab alone.
    */
-  constructor(queue, session, view) {
+  constructor(queue, session, view, history) {
+    this.#history = history;
+    [this.#undoable, this.#redoable] = JSON.parse(history.getItem(HISTORY + view.project) ?? "[[], []]");
     this.queue = queue;
     this.view = view;
     queue.onChange = () => this.#refresh();
@@ -66,6 +73,7 @@ export class Table {
   #refresh() {
     this.words = new Map(this.#saved);
     this.columns = new Map(this.view.columns.map(({ id, tags }) => [id, tags]));
+    this.details = new Map(this.view.details.map(({ name, role }) => [name, role]));
     for (const { edits, receipt } of this.queue.batches) {
       const refused = new Set(receipt?.refused.map(({ index }) => index));
       edits.forEach(({ edit }, index) => refused.has(index) || this.#overlay(edit, !receipt));
@@ -82,6 +90,8 @@ export class Table {
   #overlay(edit, unsaved) {
     const { word: id, column, detail, text, kind, variants } = edit;
     if (id === HEADING) {
+      if (detail && text !== "") this.details.set(detail, /** @type {Role} */ (text));
+      else if (detail) this.details.delete(detail);
       if (column !== HEADING && (text !== "" || !unsaved)) this.columns.set(column, text);
       return;
     }
@@ -117,6 +127,7 @@ export class Table {
    * @returns {Content}
    */
   content(place) {
+    if (place.word === HEADING && place.detail) return { text: this.details.get(place.detail) ?? "" };
     if (place.word === HEADING) return { text: this.columns.get(place.column) ?? "" };
     const word = this.words.get(place.word);
     if (!word) return { text: "" };
@@ -145,6 +156,57 @@ export class Table {
    */
   heading({ column, detail }) {
     return detail || (this.columns.get(column) ?? (column === HEADING ? "lemma" : "a new column"));
+  }
+
+  /**
+   * @param {Role} role
+   * @returns {string | undefined} The name of the first detail that has it.
+   */
+  detailFor(role) {
+    return this.details.keys().find((name) => this.details.get(name) === role);
+  }
+
+  /**
+   * @param {number} word
+   * @param {Role} role
+   * @returns {string}
+   */
+  detail(word, role) {
+    const detail = this.detailFor(role);
+    return detail === undefined ? "" : this.content({ word, column: HEADING, detail }).text;
+  }
+
+  /**
+   * Returns the edits that give a word a detail, which the table gets under a name if it has none in that role.
+   * @param {number} word
+   * @param {Role} role
+   * @param {string} name
+   * @param {string} text
+   * @returns {Contents}
+   */
+  withDetail(word, role, name, text) {
+    const detail = this.detailFor(role) ?? name;
+    return [{ word: HEADING, column: HEADING, detail, text: role }, { word, column: HEADING, detail, text }];
+  }
+
+  /**
+   * Says that an attested form is no typing error.
+   * @param {Place} place
+   * @returns {void}
+   */
+  markRight(place) {
+    const forms = [this.detail(place.word, "checked"), this.content(place).text].filter(Boolean);
+    this.change(this.withDetail(place.word, "checked", "checked forms", forms.join(" | ")));
+  }
+
+  /**
+   * Makes attested forms of the guesses at some places.
+   * @param {Place[]} places
+   * @returns {void}
+   */
+  accept(places) {
+    const guesses = places.filter((place) => this.cell(place)?.kind === "guessed");
+    this.change(guesses.map((place) => ({ ...place, text: this.cell(place)?.text ?? "", kind: "attested" })));
   }
 
   /** @returns {number} */
@@ -251,7 +313,26 @@ export class Table {
     const edits = contents.map((content) => ({ was: this.content(content).text, ...content }));
     const opposite = edits.map(({ word, column, detail, text }) => ({ word, column, detail, was: text, ...this.content({ word, column, detail }) }));
     history.push(opposite.reverse());
+    this.#keepHistory();
     this.queue.add(this.view.name, edits.map((edit) => ({ edit, name: this.name(edit.word), heading: this.heading(edit) })));
     void this.queue.send();
+  }
+
+  /**
+   * Keeps the latest steps that fit for a reload. The page itself has them all.
+   * @returns {void}
+   */
+  #keepHistory() {
+    const mostEdits = 10_000;
+    /** @type {(steps: Contents[]) => Contents[]} */
+    const latest = (steps) => {
+      let edits = 0;
+      return steps.slice(steps.findLastIndex((step) => (edits += step.length) > mostEdits) + 1);
+    };
+    try {
+      this.#history.setItem(HISTORY + this.view.project, JSON.stringify([latest(this.#undoable), latest(this.#redoable)]));
+    } catch {
+      this.#history.removeItem(HISTORY + this.view.project);
+    }
   }
 }

@@ -77,11 +77,13 @@ export class Tabs {
 
   /** @returns {HTMLElement[]} */
   #typos() {
-    const items = this.table.view.typos.map(({ word, column, expected }) =>
-      this.#item({ word, column }, own(this.table.content({ word, column }).text), small(" or "), element("i", "", own(expected)), "?"),
-    );
+    const items = this.table.view.typos.map(({ word, column, expected }) => {
+      const made = this.#item({ word, column }, own(this.table.content({ word, column }).text), small(" or "), element("i", "", own(expected)), "?");
+      made.append(element("p", "actions", button(() => this.table.markRight({ word, column }), "It is right")));
+      return made;
+    });
     if (items.length === 0) return [element("p", "", "No attested form looks like a typing error.")];
-    return [element("p", "", "These attested forms are one slip away from what other words suggest."), element("ul", "list", ...items)];
+    return [element("p", "", "These attested forms are one slip away from what other words suggest."), element("ul", "list typos", ...items)];
   }
 
   /** @returns {HTMLElement[]} */
@@ -92,6 +94,7 @@ export class Tabs {
     const items = hardest.map(([id, accuracy]) => {
       const column = Number(id);
       const meter = element("meter", "");
+      meter.ariaHidden = "true";
       meter.value = Math.round(100 * accuracy) / 100;
       return item(() => this.editor.go({ word: this.editor.grid.chosen.word, column }), own(this.table.columns.get(column) ?? ""), element("span", "", meter, percent(accuracy)));
     });

@@ -2,6 +2,8 @@
 
 type Kind = "attested" | "guessed" | "gap" | "absent" | "unread";
 
+type Role = "gloss" | "pos" | "property" | "id" | "variant" | "like" | "checked" | "note";
+
 interface Cell {
   column: number;
   kind: Kind;
@@ -29,8 +31,8 @@ interface View {
   version: number;
   project: string;
   name: string;
-  columns: { id: number; tags: string }[];
-  details: { name: string; role: "gloss" | "pos" | "property" | "id" | "note" }[];
+  columns: { id: number; tags: string; rare?: boolean }[];
+  details: { name: string; role: Role }[];
   paradigms: Record<string, number[]>;
   words: Word[];
   typos: (Place & { expected: string })[];
@@ -68,12 +70,38 @@ interface Recent {
   edits: number;
 }
 
-interface Preview extends Record<"notes" | "added" | "changed" | "removed" | "headings" | "conflicts", string[] | null> {
+interface Preview extends Fields, Record<"notes" | "added" | "changed" | "removed" | "headings" | "conflicts", string[] | null> {
   view: View;
   words: number;
-  options: Record<string, string | string[] | boolean | undefined>;
+  options: { sheet?: string; columns?: string; literal?: boolean; skip_bad?: boolean; skip?: string[]; forms?: string[]; roles?: Record<string, string> };
   into?: string;
 }
+
+/** A file's columns or fields, and the roles that one can be given. */
+interface Fields {
+  fields?: { name: string; role: string; samples: string[] | null }[] | null;
+  roles?: string[] | null;
+}
+
+interface Imprint {
+  title?: string;
+  credits?: string;
+  language?: string;
+  labels?: Record<string, string>;
+}
+
+interface Coverage extends Record<"tokens" | "attested" | "guessed", number> {
+  proposals: Proposal[];
+}
+
+interface Proposal {
+  lemma: string;
+  pos: string;
+  tokens: number;
+  forms: { form: string; tags: string; tokens: number }[];
+}
+
+type Hit = Record<"before" | "word" | "after", string>;
 
 /** What a cell is to hold. Without a kind, the server reads the text as it would in a file. */
 interface Content {
@@ -135,12 +163,4 @@ interface Explanation {
   like_form?: string;
   seen?: number;
   context?: string;
-}
-
-interface Reading extends Place {
-  lemma: string;
-  form: string;
-  tags: string;
-  attested: boolean;
-  confidence: number;
 }
