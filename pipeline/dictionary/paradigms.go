@@ -111,10 +111,10 @@ func (d *Dictionary) unifyTags() {
 	}
 }
 
-// findRare leaves to be guessed the cells that one in fifty of the inflected words has, and three at least if only
+// findRare leaves to be guessed the cells that one in 25 of the inflected words has, and three at least if only
 // texts show them. Pronouns and the like are only listed, and so are other small classes in which few words have forms.
 func (d *Dictionary) findRare() {
-	const oneIn, fewestInTexts = 50, 3
+	const oneIn, fewestInTexts = 25, 3
 	all := map[string]int{}
 	inflected, having, inDictionary := map[string]int{}, map[string]int{}, map[string]bool{}
 	for _, e := range d.Entries {
@@ -128,7 +128,7 @@ func (d *Dictionary) findRare() {
 	d.Rare = map[string]bool{}
 	for _, e := range d.Entries {
 		isClosed := slices.Contains([]string{"PRO", "DET", "ART", "AUX", "NUM", "CONJ", "PART", affix, crossReference}, e.POS)
-		isClosed = isClosed || !slices.Contains([]string{"N", "V", "ADJ", ""}, e.POS) && 3*inflected[e.POS] < all[e.POS]
+		isClosed = isClosed || !slices.Contains([]string{"N", "V", "ADJ"}, e.POS) && (3*inflected[e.POS] < all[e.POS] || e.POS == "") && 2*all[e.POS] < len(d.Entries)
 		isOwnName := e.POS == strings.ToLower(e.POS)
 		for _, cell := range e.Cells {
 			words := having[cell.Tags]
