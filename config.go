@@ -16,6 +16,11 @@ type Config struct {
 	Preset string // the name of the recipe that it began as, if any
 	Arch   string // lattice, transformer, lstm, transducer, pointer or rules
 	Rows   int    // Train on this many rows, the same random draw for every seed; 0 for all.
+	Draw   int    // which draw that is; 0 for the first
+	Folds  int    // If above 0, part the training data by lemma into this many folds.
+	Fold   int    // the one of them that is the test, from 1
+
+	FrequencyPower float64 // With a frequency column, show each row in proportion to this power of it; 0 for 0.5.
 
 	Design   string // of the lattice model: compact, or the larger and slower full; empty to follow from the data
 	Width    int    // of embeddings, and of a transformer's layers
@@ -54,6 +59,8 @@ type Config struct {
 	MaskRate         float64 // the share of characters that cmlm selects
 	MaskHidden       float64 // the share of the selected that become the mask
 	MaskRandom       float64 // the share of the selected that become a random character
+	MaskPlace        string  // where in a word most are selected: suffix, prefix, or empty for anywhere
+	MaskDelete       bool    // Delete characters where they would become the mask.
 
 	Phonology string // Work on sounds: data for sequences of features, or model for phonemes.
 	Lang      string // the language of Phonology: a built-in code, or a rule file

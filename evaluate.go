@@ -15,6 +15,10 @@ type Evaluation struct {
 	// Low and High bound the accuracy's 95% confidence interval over other lemmas of the same kind.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
+	// SymbolErrorRate is the edits that the predictions need, for each hundred symbols of the gold forms.
+	SymbolErrorRate float64 `json:"symbol_error_rate"`
+	// TokenAccuracy weights each row by its frequency, if the gold file has that column.
+	TokenAccuracy *float64 `json:"token_accuracy,omitempty"`
 
 	Breakdown  *Breakdown  `json:"breakdown,omitempty"`  // with EvaluateOptions.Train
 	NBest      *NBest      `json:"nbest,omitempty"`      // if some row has several predictions
@@ -58,7 +62,11 @@ type Comparison struct {
 func evaluate(gold *eval.Gold, predicted []string) Evaluation {
 	scores, rows := gold.Score(predicted)
 	all := gold.Sample(predicted, nil).All()
-	return Evaluation{Scores: Scores(scores), Rows: rows, Low: all.Low, High: all.High}
+	rates := gold.Rates(predicted)
+	return Evaluation{
+		Scores: Scores(scores), Rows: rows, Low: all.Low, High: all.High,
+		SymbolErrorRate: rates.SymbolErrorRate, TokenAccuracy: rates.TokenAccuracy,
+	}
 }
 
 // Evaluate scores a predicted form for each gold row. Where rows have the same lemma and tags, the
@@ -92,6 +100,21 @@ func (m *Model) Evaluate(ctx context.Context, gold []Row, options PredictOptions
 		forms[i] = p.Candidates[0].Form
 	}
 	return evaluateRows(gold, forms, m.layout())
+}
+
+// Correlation is how well a model's scores follow people's ratings, as in a wug test.
+type Correlation struct {
+	Rows     int     `json:"rows"`
+	Spearman float64 `json:"spearman"`
+	Pearson  float64 `json:"pearson"` // over the rows whose score is finite
+}
+
+// Correlate takes the ratings from a column of one file, by its heading or number, and the scores from the last column
+// of a file with the same rows. They may be the same file, since [Model.ScoreStream] keeps all columns. note may be nil.
+func Correlate(ratedPath, scoredPath, column string, note func(Note)) (Correlation, error) {
+	c, notes, err := eval.Correlate(ratedPath, scoredPath, column)
+	notifier(note).tell(notes...)
+	return Correlation(c), public(err)
 }
 
 // EvaluateOptions shape the scoring of a file of predictions.

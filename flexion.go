@@ -14,5 +14,5 @@ package flexion
 
 import "github.com/flexion/flexion/internal/record"
 
-// Version returns Flexion's version as the Go toolchain recorded it.
+// Version returns the release's number and date, then the build that the Go toolchain recorded, if any.
 func Version() string { return record.Version() }

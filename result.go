@@ -38,6 +38,8 @@ type Result struct {
 	Calibration *Calibration `json:"dev_calibration,omitempty"` // on dev; nil without that, or from a model that gives no probabilities
 	// Breakdown is under the keys dev and test. An old result may have none.
 	Breakdown map[string]Breakdown `json:"breakdown,omitempty"`
+	// TokenAccuracy is by split too. It weights each row by its frequency, if the file has that column.
+	TokenAccuracy map[string]float64 `json:"-"`
 	// Languages has the scores of each, for a model of several. Those above are of all their rows together.
 	Languages map[string]LanguageScores `json:"languages,omitempty"`
 
@@ -48,7 +50,7 @@ type Result struct {
 	Parameters        int     `json:"parameters"`                    // the weights of all members
 
 	Config    Config              `json:"config"`    // with each Auto worked out
-	Data      map[string]DataFile `json:"data"`      // under the keys train, dev, test, aux-words, text and init
+	Data      map[string]DataFile `json:"data"`      // under the keys train, dev, test, helpers, aux-words, text and init
 	Versions  map[string]string   `json:"versions"`  // of flexion, go and libtorch
 	Device    string              `json:"device"`    // that it trained on
 	Precision string              `json:"precision"` // that it trained in
@@ -98,6 +100,15 @@ func publicResult(r *record.Result) *Result {
 		Device:            r.Device,
 		Precision:         r.Precision,
 		Threads:           r.Threads,
+	}
+	for split, rates := range r.Rates {
+		if rates.TokenAccuracy == nil {
+			continue
+		}
+		if result.TokenAccuracy == nil {
+			result.TokenAccuracy = map[string]float64{}
+		}
+		result.TokenAccuracy[split] = *rates.TokenAccuracy
 	}
 	if r.Languages != nil {
 		result.Languages = map[string]LanguageScores{}

@@ -49,8 +49,7 @@ func (m *Model) WriteParadigm(ctx context.Context, out io.Writer, word Row, opti
 			return err
 		}
 		job := predictor{m.inner, model.Options(options)}
-		layout := slices.DeleteFunc(m.layout().Joined(), func(column dataset.Column) bool { return column == dataset.Skip })
-		format := dataset.Format{Layout: layout, Style: sheet.Plain}
+		format := dataset.Format{Layout: m.layout().Bare(), Style: sheet.Plain}
 		s := streamer{language: m.language, job: job, writer: dataset.NewWriter(out, format, job.columns()...)}
 		for _, row := range rows {
 			s.pending = append(s.pending, pendingRow{Row: format.Layout.WithCells(row.internal())})

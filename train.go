@@ -22,6 +22,8 @@ type TrainOptions struct {
 	TrainRows, DevRows, TestRows []Row
 	// Languages stand in for all of those, to train one model on several.
 	Languages []Language
+	// Helpers are trained on beside the Languages, of which there must then be at least one.
+	Helpers []Helper
 	// Example uses the built-in sample for all three.
 	Example bool
 	// Read says how to read the files.
@@ -54,6 +56,12 @@ type TrainOptions struct {
 
 // Language holds the paths of one language's files. Only Dev and Test may be empty.
 type Language struct{ Name, Train, Dev, Test string }
+
+// Helper is a language that is only trained on. Config.Rows and Config.Folds leave its rows whole.
+type Helper struct {
+	Name, Train string
+	Weight      float64 // how often each of its rows is shown, relative to the others'; 0 for 1
+}
 
 // Progress is the state of training after an epoch.
 type Progress struct {
@@ -137,6 +145,12 @@ func (o TrainOptions) sources() (s dataset.Sources, err error) {
 		s.Languages = append(s.Languages, dataset.LanguageSources{
 			Name: l.Name, Train: dataset.Source{Name: l.Train}, Dev: dataset.Source{Name: l.Dev}, Test: dataset.Source{Name: l.Test},
 		})
+	}
+	for _, h := range o.Helpers {
+		s.Languages = append(s.Languages, dataset.LanguageSources{Name: h.Name, Train: dataset.Source{Name: h.Train}, Weight: cmp.Or(h.Weight, 1)})
+	}
+	if o.Helpers != nil && o.Languages == nil {
+		err = fault.Setting.Errorf("%v need %v to help", fault.Option("helpers"), fault.Option("languages"))
 	}
 	if o.Example {
 		s.Train, s.Dev, s.Test = dataset.Example()

@@ -1,11 +1,12 @@
-# Tables 2 and 3 of Purushothama, Wiemerslage and von der Wense (2024) at full size. It needs a GPU.
+# The tables and the figure of Purushothama, Wiemerslage and von der Wense (2024), in runs/paper/report. It needs a GPU.
 #   flexion data fetch sigmorphon2023 --cache data
 #   flexion data fetch ud:Arabic-PADT ud:Amharic-ATT ud:Belarusian-HSE ud:Danish-DDT --cache data
 #   flexion data fetch ud:German-GSD ud:English-Atis ud:Finnish-FTB ud:French-GSD --cache data
 #   flexion data fetch ud:Ancient_Greek-Perseus ud:Hebrew-HTB ud:Hungarian-Szeged ud:Armenian-ArmTDP --cache data
 #   flexion data fetch ud:Italian-ISDT ud:Japanese-GSD ud:Russian-GSD ud:Sanskrit-UFAL --cache data
 #   flexion data fetch ud:North_Sami-Giella ud:Spanish-AnCora ud:Turkish-Atis --cache data
-#   flexion experiment examples/purushothama2024.yaml --data data --out runs/paper
+#   flexion experiment examples/purushothama2024.yaml --data data --out runs/paper --report
+# For a quick trial on a CPU, add --datasets dan,sme --resize 100 --set epochs=20,width=32,hidden=64,layers=1.
 title: Purushothama et al. (2024)
 datasets:
   - train: sigmorphon2023/{name}.trn
@@ -14,6 +15,11 @@ datasets:
     names: [afb, amh, arz, bel, dan, deu, eng, fin, fra, grc, heb, heb_unvoc, hun, hye, ita, jap, kat, klr, mkd,
       nav, rus, san, sme, spa, sqi, swa, tur]
 lookups:
+  language: {afb: Gulf Arabic, amh: Amharic, arz: Egyptian Arabic, bel: Belarusian, dan: Danish, deu: German,
+    eng: English, fin: Finnish, fra: French, grc: Ancient Greek, heb: Hebrew, heb_unvoc: Unvocalised Hebrew,
+    hun: Hungarian, hye: Eastern Armenian, ita: Italian, jap: Japanese, kat: Georgian, klr: Khaling,
+    mkd: Macedonian, nav: Navajo, rus: Russian, san: Sanskrit, sme: North Sami, spa: Spanish,
+    sqi: Albanian, swa: Swahili, tur: Turkish}
   treebank: {afb: Arabic-PADT, amh: Amharic-ATT, bel: Belarusian-HSE, dan: Danish-DDT, deu: German-GSD,
     eng: English-Atis, fin: Finnish-FTB, fra: French-GSD, grc: Ancient_Greek-Perseus, heb: Hebrew-HTB,
     hun: Hungarian-Szeged, hye: Armenian-ArmTDP, ita: Italian-ISDT, jap: Japanese-GSD, rus: Russian-GSD,

@@ -56,6 +56,10 @@ type Network interface {
 	// c.Sweep with the tensors that it still needs, which frees all the others.
 	Start(c *Context, batch []vocab.Example) search.Stepper
 	Hints() Hints
+	// Reads lists what its encoder has at each position.
+	Reads(e vocab.Example) [][]Token
+	// Embeddings returns tables that begin with a row for each symbol of a source, and for each tag.
+	Embeddings(c *Context) (symbols, tags *torch.Tensor)
 }
 
 // Hints say how a network's work is best cut into pieces.

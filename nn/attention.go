@@ -12,10 +12,11 @@ type attention struct {
 	out          linear
 	heads, width int
 	dropout      float64
+	shownAs      string // the name of its weights for whoever watches; empty to keep them in
 }
 
 func newAttention(ps *Params, path string, width, heads int, dropout float64) attention {
-	return attention{newDense(ps, path+".out", width, width), heads, width, dropout}
+	return attention{out: newDense(ps, path+".out", width, width), heads: heads, width: width, dropout: dropout}
 }
 
 // newProjection makes parts of the joint query, key and value matrix, scaled as the whole would be.
@@ -35,8 +36,10 @@ func (a attention) forward(c *Context, query, key, value, mask *torch.Tensor) *t
 	rows, size := query.Shape()[0], a.width/a.heads
 	merged := func(x *torch.Tensor) *torch.Tensor { return c.Reshape(x, rows*a.heads, -1, size) }
 	scores := c.BAddBMM(mask, merged(query), c.Transpose(merged(key), 1, 2), 1/math.Sqrt(float64(size)))
-	mixed := c.BMM(c.dropout(c.Softmax(scores), a.dropout), merged(value)) // [rows·heads, queries, size]
-	mixed = c.Transpose(c.Reshape(mixed, rows, a.heads, -1, size), 1, 2)   // [rows, queries, heads, size]
+	weights := c.Softmax(scores)
+	c.showAttention(a.shownAs, weights)
+	mixed := c.BMM(c.dropout(weights, a.dropout), merged(value))         // [rows·heads, queries, size]
+	mixed = c.Transpose(c.Reshape(mixed, rows, a.heads, -1, size), 1, 2) // [rows, queries, heads, size]
 	return a.out.forward(c, c.Reshape(mixed, -1, a.width))
 }
 

@@ -10,7 +10,9 @@ import (
 type Context struct {
 	*torch.Scope
 	// Hasty lets a stepper ignore what is very unlikely, as a search for the best few outputs can.
-	Hasty    bool
+	Hasty bool
+	// Watch, if set, is shown a network's insides as it answers one row.
+	Watch    func(Sight)
 	training *training
 }
 

@@ -94,6 +94,27 @@ func (m *EncoderDecoder) positions(e vocab.Example) [][]int {
 	return slices.Concat([][]int{{vocab.Start}}, tags[0], [][]int{divider}, source, [][]int{divider}, tags[1], [][]int{{vocab.End}})
 }
 
+// Reads implements [Network]. A divider is the tag 0.
+func (m *EncoderDecoder) Reads(e vocab.Example) (positions [][]Token) {
+	for _, rows := range m.positions(e) {
+		var tokens []Token
+		for _, row := range rows {
+			token := Token{Number: row}
+			if row >= m.v.Symbols {
+				token = Token{row - m.v.Symbols, true}
+			}
+			tokens = append(tokens, token)
+		}
+		positions = append(positions, tokens)
+	}
+	return positions
+}
+
+// Embeddings implements [Network].
+func (m *EncoderDecoder) Embeddings(c *Context) (symbols, tags *torch.Tensor) {
+	return m.source.withTags(c, m.v.Symbols)
+}
+
 // embed returns the vectors [n, width] of the batch's symbols and tags, each position's share of
 // each [positions, rows, n], and each row's length. A batch has far fewer of them than a vector has
 // numbers, so the encoder reads the shares.
@@ -130,6 +151,7 @@ func (m *EncoderDecoder) encode(c *Context, examples []vocab.Example) (state, so
 	right, rightHidden, rightCell := m.rightward.toEnd(c, x, vectors, lengths)
 	left, leftHidden, leftCell := m.leftward.toEnd(c, mirror(c, x, lengths), vectors, lengths)
 	values := c.Contiguous(c.Transpose(c.Cat(2, right, mirror(c, left, lengths)), 0, 1))
+	c.showStates(values)
 	query := newGrid(len(examples), 1)
 	owners := newGrid(len(examples), slices.Max(lengths))
 	for r, n := range lengths {
@@ -147,7 +169,9 @@ func (m *EncoderDecoder) encode(c *Context, examples []vocab.Example) (state, so
 func (m *EncoderDecoder) step(c *Context, state []*torch.Tensor, keys, values *steady, mask, previous *torch.Tensor) *torch.Tensor {
 	state[0] = c.dropout(state[0], m.dropout)
 	scores := keys.times(c, c.Unsqueeze(c.forOneQuery(state[0]), 1), mask)
-	context := c.Reshape(values.times(c, c.Softmax(scores), nil), -1, 2*m.decoder.hidden)
+	weights := c.Softmax(scores)
+	c.showAttention("attention", weights)
+	context := c.Reshape(values.times(c, weights, nil), -1, 2*m.decoder.hidden)
 	return m.decoder.step(c, state, nil, context, previous)
 }
 

@@ -1,6 +1,8 @@
 package nn
 
 import (
+	"slices"
+
 	"github.com/viterin/vek/vek32"
 
 	"github.com/flexion/flexion/pipeline/config"
@@ -119,6 +121,7 @@ func (l *Lattice) encode(c *Context, batch []vocab.Example, show func(row, symbo
 	right := l.rightward.read(c, l.read(c, table, symbols, s.tags, s.rows), s.packing)
 	left := l.leftward.read(c, l.read(c, table, reversed, s.tags, s.rows), s.packing)
 	both := c.dropout(c.Cat(1, right, c.IndexSelect(left, 0, c.Ints(mirrored, -1))), l.stateDropout)
+	c.showStates(both)
 
 	fromTags := l.fromTags.forward(c, c.toWorking(s.tags))
 	s.states = c.Add(l.fromSource.forward(c, both), c.IndexSelect(fromTags, 0, c.Ints(s.rows, -1)))
@@ -126,6 +129,16 @@ func (l *Lattice) encode(c *Context, batch []vocab.Example, show func(row, symbo
 		s.states = c.Cat(0, s.states, c.Add(s.states, l.secondPass.forward(c, both)))
 	}
 	return s
+}
+
+// Reads implements [Network].
+func (l *Lattice) Reads(e vocab.Example) [][]Token {
+	return positionsOf(slices.Concat(e.Source, []int{vocab.End})...)
+}
+
+// Embeddings implements [Network].
+func (l *Lattice) Embeddings(c *Context) (symbols, tags *torch.Tensor) {
+	return l.symbol.vectors(c), c.weight(l.tag.table)
 }
 
 // sumTags returns a vector for each row.

@@ -1,6 +1,8 @@
 package nn
 
 import (
+	"github.com/viterin/vek"
+
 	"github.com/flexion/flexion/pipeline/edits"
 	"github.com/flexion/flexion/pipeline/search"
 	"github.com/flexion/flexion/pipeline/vocab"
@@ -62,6 +64,9 @@ func (s *latticeStepper) Step(parents, symbols []int) []float32 {
 	}
 	s.at = at
 	s.inputs = inputs
+	if s.c.Watch != nil {
+		s.c.showPlace(vek.ToFloat32(at), s.passes)
+	}
 
 	s.c.Sweep(s.encoded.tags, s.state[0], s.state[1])
 	s.readPrevious(parents, symbols)

@@ -5,10 +5,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/flexion/flexion/internal/tensorfile"
 	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/search"
 	"github.com/flexion/flexion/pipeline/vocab"
 	"github.com/flexion/flexion/torch"
 )
@@ -194,4 +196,28 @@ func TestOptimizerMatchesPyTorch(t *testing.T) {
 		}
 		near(t, "output after five updates", c.Values(layer.forward(c, x)), want["output"].Values, 1e-5)
 	})
+}
+
+func TestTheAttentionThatIsShownMatchesPyTorch(t *testing.T) {
+	grouped := inventory
+	grouped.Separator = 8
+	for name, build := range map[string]func(*Params) Network{
+		"transformer":     func(ps *Params) Network { return NewTransformer(ps, tiny, inventory) },
+		"encoder_decoder": func(ps *Params) Network { return NewEncoderDecoder(ps, tiny, grouped) },
+	} {
+		var ps Params
+		network := build(&ps)
+		shown := map[string][]float32{}
+		train(t, &ps, fixture(t, name), torch.Float32, func(training *Context, _ *Optimizer) {
+			d := search.Direction{Sources: [][]int{sample[0].Source}, Start: func([]int) search.Stepper {
+				c := Predicting(training.Child())
+				c.Watch = func(sight Sight) { shown[sight.Name] = append(shown[sight.Name], sight.Values...) }
+				return network.Start(c, sample[:1])
+			}}
+			d.Follow(0, slices.Concat(sample[0].Target, []int{vocab.End}))
+		})
+		for layer, want := range fixture(t, name+"_attention") {
+			near(t, name+" "+layer, shown[layer], want.Values, 1e-5)
+		}
+	}
 }

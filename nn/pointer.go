@@ -146,9 +146,20 @@ func (p *Pointer) encode(c *Context, batch []vocab.Example, show func(row, symbo
 	left := mirror(c, p.leftward.forward(c, mirror(c, x, lengths)), lengths)
 	states := c.Contiguous(c.Transpose(c.dropout(c.Cat(2, right, left), p.dropout), 0, 1)) // [rows, positions, hidden]
 
+	c.showStates(states)
 	zero := c.trackGradient(c.Zeros(states.DType(), rows, p.decoder.hidden))
 	first := []*torch.Tensor{zero, zero, c.Zeros(states.DType(), rows, states.Shape()[2])}
 	return pointerSource{newAttended(c, p.sourceKey, states, lengths), newAttended(c, p.tagKey, tags, tagCounts), bundle}, first
+}
+
+// Reads implements [Network].
+func (p *Pointer) Reads(e vocab.Example) [][]Token {
+	return positionsOf(slices.Concat(e.Source, []int{vocab.End})...)
+}
+
+// Embeddings implements [Network].
+func (p *Pointer) Embeddings(c *Context) (symbols, tags *torch.Tensor) {
+	return p.symbol.vectors(c), c.weight(p.tag.table)
 }
 
 // read embeds the symbols [length, rows] that the decoder is fed.
@@ -161,6 +172,7 @@ func (p *Pointer) read(c *Context, source pointerSource, previous grid) *torch.T
 func (p *Pointer) step(c *Context, source pointerSource, state []*torch.Tensor, x *torch.Tensor) *torch.Tensor {
 	hidden := p.decoder.step(c, state, nil, x, state[lastContext])
 	weights, context := source.letters.attend(c, c.Unsqueeze(hidden, 1))
+	c.showAttention("attention", weights)
 	state[lastContext] = c.Reshape(context, x.Shape()[0], -1)
 	return weights
 }

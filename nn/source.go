@@ -59,6 +59,12 @@ func (e sourceEmbedding) forward(c *Context, ids *torch.Tensor) *torch.Tensor {
 	return c.Embedding(e.vectors(c), ids)
 }
 
+// withTags returns a table whose extra rows are those of the tags, and then those rows.
+func (e sourceEmbedding) withTags(c *Context, symbols int) (whole, tags *torch.Tensor) {
+	whole = e.vectors(c)
+	return whole, c.Narrow(whole, 0, symbols, whole.Shape()[0]-symbols)
+}
+
 func replaceRows(c *Context, table *torch.Tensor, start int, rows *torch.Tensor) *torch.Tensor {
 	end := start + rows.Shape()[0]
 	return c.Cat(0, c.Narrow(table, 0, 0, start), rows, c.Narrow(table, 0, end, table.Shape()[0]-end))

@@ -76,6 +76,16 @@ func NewTransducer(ps *Params, cfg config.Config, v vocab.Inventory) *Transducer
 // Hints implements [Network].
 func (t *Transducer) Hints() Hints { return paddingHints(t.symbol.table.shape[1]) }
 
+// Reads implements [Network].
+func (t *Transducer) Reads(e vocab.Example) [][]Token {
+	return positionsOf(slices.Concat([]int{vocab.Start}, e.Source, []int{vocab.End})...)
+}
+
+// Embeddings implements [Network].
+func (t *Transducer) Embeddings(c *Context) (symbols, tags *torch.Tensor) {
+	return t.symbol.vectors(c), c.weight(t.tag.table)
+}
+
 // encoded is a batch that the decoder is ready to read.
 type encoded struct {
 	examples []vocab.Example
@@ -103,6 +113,7 @@ func (t *Transducer) encode(c *Context, examples []vocab.Example) encoded {
 	mean := c.Scale(c.Sum(c.Narrow(table, 0, vocab.Specials, ordinary), 0), 1/float64(ordinary))
 	x := c.toWorking(c.Embedding(replaceRows(c, table, vocab.Unknown, c.Unsqueeze(mean, 0)), ids.tensor(c)))
 	states := c.Cat(2, t.rightward.forward(c, x), mirror(c, t.leftward.forward(c, mirror(c, x, lengths)), lengths))
+	c.showStates(states)
 
 	// A slot holds one of two vectors, so its weights are applied to both, and the decoder reads
 	// only which: the same function as reading the slots, with a tenth of the inputs.
@@ -208,6 +219,11 @@ func (s *transducerStepper) Step(parents, actions []int) []float32 {
 		}
 	}
 	s.pointers = pointers.cells
+	if c.Watch != nil {
+		chances := make([]float32, s.batch.states.Shape()[0])
+		chances[1+s.pointers[0]] = 1
+		c.showPlace(chances, 1)
+	}
 	s.tags.follow(c, parents)
 	reorder(c, parents, s.state)
 	c.Sweep(slices.Concat(s.state, s.tags.tensors, []*torch.Tensor{s.batch.states})...)

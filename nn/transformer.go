@@ -45,6 +45,8 @@ func NewTransformer(ps *Params, cfg config.Config, v vocab.Inventory) *Transform
 	for i := range cfg.Layers {
 		t.encoder = append(t.encoder, newEncoderLayer(ps, fmt.Sprint("encoder.", i), cfg))
 		t.decoder = append(t.decoder, newDecoderLayer(ps, fmt.Sprint("decoder.", i), cfg))
+		t.encoder[i].self.shownAs = fmt.Sprint("encoder_attention.", i)
+		t.decoder[i].cross.shownAs = fmt.Sprint("attention.", i)
 	}
 	return t
 }
@@ -85,7 +87,14 @@ func (t *Transformer) encode(c *Context, source []*torch.Tensor) *torch.Tensor {
 	for _, layer := range t.encoder {
 		x = c.Local(func() *torch.Tensor { return layer.forward(c, x, mask, rows) })
 	}
-	return t.encoderNorm.forward(c, x)
+	x = t.encoderNorm.forward(c, x)
+	c.showStates(x)
+	return x
+}
+
+// Embeddings implements [Network].
+func (t *Transformer) Embeddings(c *Context) (symbols, tags *torch.Tensor) {
+	return t.source.withTags(c, t.symbols)
 }
 
 // embed scales vectors and adds those of their positions, which go up to last: [rows·length, width].

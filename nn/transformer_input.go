@@ -75,6 +75,15 @@ func (t *Transformer) arrays(c *Context, batch []vocab.Example, unit int) []*tor
 	return []*torch.Tensor{sources.tensor(c), targets.tensor(c)}
 }
 
+// Reads implements [Network].
+func (t *Transformer) Reads(e vocab.Example) [][]Token {
+	positions := positionsOf(vocab.Start)
+	for _, tag := range e.Tags {
+		positions = append(positions, []Token{{tag, true}})
+	}
+	return slices.Concat(positions, positionsOf(e.Source...), positionsOf(vocab.End))
+}
+
 // writeSource writes the start symbol, the tags, the lemma and the end symbol.
 func (t *Transformer) writeSource(s sequences, at, owner int, e vocab.Example) {
 	write := func(symbol, position, kind int) {

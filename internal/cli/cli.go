@@ -30,7 +30,7 @@ type command struct {
 
 var (
 	commands = []command{
-		trainCommand, predictCommand, scoreCommand, evaluateCommand, fillCommand, serveCommand, analyzeCommand, annotateCommand,
+		trainCommand, predictCommand, scoreCommand, inspectCommand, evaluateCommand, fillCommand, serveCommand, analyzeCommand, annotateCommand,
 		describeCommand, exportCommand, g2pCommand, experimentCommand, reportCommand, compareCommand, setupCommand, doctorCommand,
 	}
 	dataCommands = []command{checkCommand, fetchCommand, sampleCommand, splitCommand, reinflectCommand, wordsCommand}

@@ -14,6 +14,7 @@ import (
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/pipeline/grid"
+	"github.com/flexion/flexion/pipeline/report"
 )
 
 var experimentCommand = command{
@@ -41,6 +42,7 @@ type experimentFlags struct {
 	grid        grid.Options
 	filter      *grid.Filter
 	dry, submit bool
+	report      bool
 	cores       int
 	perGPU      int
 	slurm       experiment.Slurm
@@ -53,6 +55,8 @@ func setUpExperiment(flags *pflag.FlagSet) action {
 	flags.BoolVar(&f.dry, "dry-run", false, "check the grid and list its runs")
 	f.filter = filterFlags(flags)
 	flags.Var(pairs(f.grid.Overrides), "set", "flags of train that outrank the grid's, as epochs=1,device=cpu")
+	flags.StringSliceVar(&f.grid.Sizes, "resize", nil, "training sizes in the place of the grid's, as 50,100")
+	flags.BoolVar(&f.report, "report", false, "then write all tables and figures to DIR/report, as LaTeX and as a page")
 	flags.IntVar(&f.cores, "cores", 0, "cores to use (default: all); with --slurm, for each task (default: what its runs use)")
 	flags.IntVar(&f.perGPU, "per-gpu", 3, "runs on each GPU at a time")
 	flags.BoolVar(&f.submit, "slurm", false, "submit the runs as a Slurm job array")
@@ -79,6 +83,8 @@ func setUpExperiment(flags *pflag.FlagSet) action {
 			return runHere(ctx, s, job, 0)
 		case len(args) != 1 || f.out == "" && !f.dry:
 			return usagef("give one GRID.yaml and --out DIR")
+		case f.report && (f.dry || f.submit):
+			return usagef("--report needs finished runs; when they are, give the command again without --slurm or --dry-run")
 		case f.cores < 0 || f.perGPU < 1 || flags.Changed("max-tasks") && f.slurm.MaxTasks < 1:
 			return usagef("--cores, --per-gpu and --max-tasks must be at least 1")
 		case !f.submit && anyChanged(flags, "partition", "gpus", "time", "mem", "max-tasks", "sbatch"):
@@ -105,7 +111,13 @@ func (f experimentFlags) run(ctx context.Context, s Streams, gridPath string, jo
 	}
 	if f.dry {
 		for _, r := range chosen.Runs {
-			fmt.Fprintf(s.Out, "%s\t%s\t%s\t%d\t%s\n", strings.Join(r.Datasets(), "+"), strings.TrimSpace(r.Variant+" "+r.Trial), grid.SizeName(r.Size), r.Seed, job.Folder.State(r))
+			size := grid.SizeName(r.Size)
+			for _, repeat := range []string{"draw", "fold"} {
+				if r.Flags.Has(repeat) {
+					size += " " + repeat + " " + r.Flags.Texts()[repeat]
+				}
+			}
+			fmt.Fprintf(s.Out, "%s\t%s\t%s\t%d\t%s\n", strings.Join(r.Datasets(), "+"), strings.TrimSpace(r.Variant+" "+r.Trial), size, r.Seed, job.Folder.State(r))
 		}
 		s.say("%d runs, listed as dataset, variant, size, seed and state", len(chosen.Runs))
 		return nil
@@ -115,7 +127,10 @@ func (f experimentFlags) run(ctx context.Context, s Streams, gridPath string, jo
 	}
 	s.say("%d runs, of which %d are done", len(chosen.Runs), len(chosen.Runs)-len(job.Runs))
 	if !f.submit || len(job.Runs) == 0 {
-		return runHere(ctx, s, job, f.cores)
+		if err := runHere(ctx, s, job, f.cores); err != nil || !f.report {
+			return err
+		}
+		return f.saveReport(s, job.Folder)
 	}
 	f.slurm.Cores = f.cores
 	id, tasks, err := f.slurm.Submit(ctx, job)
@@ -124,6 +139,18 @@ func (f experimentFlags) run(ctx context.Context, s Streams, gridPath string, jo
 	}
 	s.say("submitted %d runs as an array of %d tasks; flexion report shows how far they are", len(job.Runs), tasks)
 	_, err = fmt.Fprintln(s.Out, id)
+	return err
+}
+
+func (f experimentFlags) saveReport(s Streams, folder grid.Folder) error {
+	r, err := report.New(folder, *f.filter, report.Options{Layout: report.All, Window: report.EarlyTraining})
+	if err != nil {
+		return err
+	}
+	dir, err := r.SaveWhole()
+	if err == nil {
+		s.say("wrote report.tex, report.html and the plots in %s", dir)
+	}
 	return err
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flexion/flexion"
@@ -10,12 +11,15 @@ import (
 )
 
 // dataFlags are train's files, as they were given.
-type dataFlags struct{ train, dev, test []string }
+type dataFlags struct{ train, dev, test, helpers, weights []string }
 
 // apply gives the options the files of one language, or of several.
 func (d dataFlags) apply(o *flexion.TrainOptions) (err error) {
 	train, dev, test := slices.Compact(d.train), slices.Compact(d.dev), slices.Compact(d.test)
-	if len(train) <= 1 {
+	if o.Helpers, err = d.readHelpers(); err != nil {
+		return err
+	}
+	if len(train) == 0 || len(train) == 1 && o.Helpers == nil {
 		if len(dev) > 1 || len(test) > 1 {
 			return usagef("--dev or --test was given already, and takes one file for each --train")
 		}
@@ -37,6 +41,23 @@ func (d dataFlags) apply(o *flexion.TrainOptions) (err error) {
 		o.Languages = append(o.Languages, flexion.Language{Name: name, Train: paths[i], Dev: devPaths[i], Test: testPaths[i]})
 	}
 	return nil
+}
+
+func (d dataFlags) readHelpers() (helpers []flexion.Helper, err error) {
+	names, paths := languageNames(d.helpers)
+	for i, name := range names {
+		helpers = append(helpers, flexion.Helper{Name: name, Train: paths[i]})
+	}
+	for _, given := range d.weights {
+		name, text, _ := strings.Cut(given, "=")
+		weight, err := strconv.ParseFloat(text, 64)
+		at := slices.Index(names, name)
+		if err != nil || at < 0 || weight <= 0 {
+			return nil, usagef("--weight %s: give the name of a --helper and a number above 0, as rus=0.5", given)
+		}
+		helpers[at].Weight = weight
+	}
+	return helpers, nil
 }
 
 // languageNames takes each from NAME=FILE, or else from the file's name or, where those are all alike, its folder's.

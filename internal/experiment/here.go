@@ -43,7 +43,8 @@ func (j Job) RunHere(ctx context.Context, cores int, over func(r grid.Run, failu
 	machine := Machine{Cores: cmp.Or(cores, runtime.GOMAXPROCS(0)), GPUs: gpus, PerGPU: j.PerGPU}
 	var mutex sync.Mutex
 	var tally Tally
-	machine.Schedule(ctx, j.Runs, func(r grid.Run, placement Placement) {
+	byGeneration := slices.SortedStableFunc(slices.Values(j.Runs), func(a, b grid.Run) int { return a.Generation() - b.Generation() })
+	machine.Schedule(ctx, byGeneration, func(r grid.Run, placement Placement) {
 		err := j.train(ctx, r, placement)
 		mutex.Lock()
 		defer mutex.Unlock()

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -29,7 +30,11 @@ func (j Job) train(ctx context.Context, r grid.Run, placement Placement) error {
 		return err
 	}
 	lock := flock.New(folder.Path(r, ".claim"))
-	if locked, err := lock.TryLock(); !locked {
+	locked, err := lock.TryLock()
+	if !locked && r.IsStart { // Whoever has it will finish it, and what follows needs it.
+		locked, err = lock.TryLockContext(ctx, time.Second)
+	}
+	if !locked {
 		return cmp.Or(err, errBusy)
 	}
 	defer func() { _ = lock.Unlock() }()
@@ -37,7 +42,13 @@ func (j Job) train(ctx context.Context, r grid.Run, placement Placement) error {
 	if err := folder.Check(r); err != nil || folder.State(r) == grid.Done {
 		return err
 	}
-	err := cmp.Or(r.CheckData(), folder.Begin(r))
+	_, err = r.CheckedInputs()
+	err = cmp.Or(err, folder.Begin(r))
+	if err == nil && r.From != nil {
+		if err = j.train(ctx, *r.From, placement); err != nil {
+			err = fmt.Errorf("%s, which it starts from: %w", r.From.Name(), err)
+		}
+	}
 	if err == nil {
 		err = j.execute(ctx, r, placement)
 	}
@@ -57,11 +68,21 @@ func (j Job) execute(ctx context.Context, r grid.Run, placement Placement) error
 	flags := r.Flags.Texts()
 	maps.Copy(flags, fileFlags(r.Files))
 	maps.Copy(flags, placement)
+	if r.From != nil {
+		flags["init"] = j.Folder.Path(*r.From)
+	}
 	args := []string{"train", "--out=" + j.Folder.Path(r)}
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
 		args = append(args, "--"+name+"="+flags[name])
 	}
+	for name, role := range r.Files.Roles {
+		args = append(args, "--role="+name+"="+role)
+	}
 	for _, language := range r.Files.Languages {
+		if language.Weight > 0 {
+			args = append(args, "--helper="+language.Name+"="+language.Train, fmt.Sprint("--weight=", language.Name, "=", language.Weight))
+			continue
+		}
 		for flag, path := range map[string]string{"train": language.Train, "dev": language.Dev, "test": language.Test} {
 			if path != "" {
 				args = append(args, "--"+flag+"="+language.Name+"="+path)

@@ -3,6 +3,7 @@
 package inputs
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -60,6 +61,7 @@ func Read(sources dataset.Sources, cfg config.Config, base *Base) (*Inputs, erro
 	}
 	in := &Inputs{Base: base, Paths: append(sources.Paths(), cfg.Lang), Fingerprints: sources.Fingerprints()}
 	in.repeats = map[int]bool{}
+	sources.Fold, sources.Folds = cfg.Fold, cfg.Folds
 	var err error
 	sources.Language, err = loadLanguage(cfg.Lang, base)
 	if err != nil {
@@ -74,6 +76,9 @@ func Read(sources dataset.Sources, cfg config.Config, base *Base) (*Inputs, erro
 	}
 	if cfg.Evidence && in.Languages != nil {
 		return nil, fault.Setting.Errorf("%v takes one language", fault.Option("evidence"))
+	}
+	if cfg.FrequencyPower > 0 && !in.Train.Layout.Has(dataset.Frequency) {
+		return nil, fault.Setting.Errorf("%v needs a frequency column, but the columns are %s", fault.Option("frequency-power"), in.Train.Layout)
 	}
 	if cfg.Patience > 0 && in.Dev == nil {
 		return nil, fault.Setting.Errorf("%v needs %v", fault.Option("patience"), fault.Option("dev"))
@@ -98,9 +103,9 @@ func loadLanguage(name string, base *Base) (*g2p.Language, error) {
 
 // Size returns what a config's automatic settings follow from.
 func (in *Inputs) Size(cfg config.Config) config.Size {
-	size := config.Size{Rows: len(in.Train.Rows), Phones: in.Train.Layout.Transcribes()}
+	size := config.Size{Rows: len(in.Train.Rows), Phones: in.Train.Layout.Transcribes(), Frequencies: in.Train.Layout.Has(dataset.Frequency)}
 	if cfg.Rows > 0 {
-		size.Rows = min(size.Rows, cfg.Rows*max(len(in.Languages), 1))
+		size.Rows = min(size.Rows, cfg.Rows*max(len(in.Languages)-len(in.Train.Helpers), 1)+in.Train.HelperRows())
 	}
 	size.Repeats = !cfg.Evidence && in.mostRepeat(size.Rows)
 	size.Words = 2 * size.Rows
@@ -117,6 +122,7 @@ func (in *Inputs) mostRepeat(rows int) bool {
 	if _, known := in.repeats[rows]; !known {
 		sample := *in.Train
 		sample.Rows = slices.Clone(sample.Rows)
+		sample.Helpers = nil
 		_ = sample.DrawRows(rows/max(len(in.Languages), 1), dataset.DefaultSeed) // Where a language has fewer, all rows are looked at.
 		in.repeats[rows] = examples.MostRepeatAPart(vocab.Build(&sample, vocab.Options{Decompose: true}).Examples(sample.Rows))
 	}
@@ -142,5 +148,5 @@ func (in *Inputs) DrawRows(cfg config.Config) error {
 	if cfg.Rows == 0 {
 		return nil
 	}
-	return in.Train.DrawRows(cfg.Rows, dataset.DefaultSeed)
+	return in.Train.DrawRows(cfg.Rows, uint64(cmp.Or(cfg.Draw, dataset.DefaultSeed)))
 }

@@ -17,6 +17,7 @@ type batch struct {
 	ctx     context.Context
 	scope   *torch.Scope
 	queries []vocab.Query
+	watch   func(*Member, nn.Sight) // nil unless a row is being inspected
 }
 
 // margin prunes the search for a single answer: a path this far behind in log probability (55
@@ -44,7 +45,7 @@ func (b *batch) search(options search.Options) [][]search.Hypothesis {
 			continue
 		}
 		// The model is sure of a spelling that the language does not have, and has nothing else to offer.
-		alone := &batch{b.Model, b.ctx, b.scope, b.queries[i : i+1]}
+		alone := &batch{Model: b.Model, ctx: b.ctx, scope: b.scope, queries: b.queries[i : i+1]}
 		found[i] = search.Pooled(b.ctx, alone.directions(false, false), limits[i:i+1], options)[0]
 		if len(found[i]) == 0 && b.ctx.Err() == nil {
 			panic(torch.Error("the model's weights are not finite"))
@@ -90,6 +91,9 @@ func (b *batch) direction(members []*Member, hasty bool) search.Direction {
 		for _, member := range members {
 			c := nn.Predicting(b.scope.Child())
 			c.Hasty = hasty
+			if b.watch != nil {
+				c.Watch = func(sight nn.Sight) { b.watch(member, sight) }
+			}
 			ensemble = append(ensemble, member.Start(c, chosen))
 		}
 		return ensemble

@@ -57,6 +57,7 @@ func (m *Member) Present(task int, batch []vocab.Example) []vocab.Example {
 // Material is what a model learns from, in its own numbers.
 type Material struct {
 	Examples  []vocab.Example
+	Weights   []float64       // of the examples; nil if all count alike
 	Pairs     *evidence.Pairs // With evidence, the examples are its rows.
 	Secondary examples.Task   // empty if there is none
 }
@@ -111,6 +112,8 @@ func New(o Origin, device torch.Device) (*Model, Material, error) {
 		m.IndexEvidence()
 		material.Pairs = m.Evidence.Lexicon.Pairs(evidence.Folds(o.Config.Ensemble))
 		rows = material.Pairs.Rows
+	} else {
+		material.Weights = o.Data.Train.Weights(o.Config.FrequencyPower)
 	}
 	material.Examples = m.Vocab.Examples(rows)
 	material.Secondary = examples.NewTask(o.Config, m.Vocab, material.Examples, options.Words)

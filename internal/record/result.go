@@ -3,7 +3,6 @@ package record
 
 import (
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/internal/migrate"
@@ -54,6 +53,7 @@ type Scored struct {
 	Dev  *eval.Scores `json:"dev"`  // nil without a dev file
 	Test *eval.Scores `json:"test"` // nil without a test file, or if it has no forms
 	// These are by split. A result may lack them, if it is old.
+	Rates     map[string]eval.Rates     `json:"rates,omitempty"`
 	Breakdown map[string]eval.Breakdown `json:"breakdown,omitempty"`
 	Outcomes  map[string]eval.Outcomes  `json:"outcomes,omitempty"`
 	Lemmas    map[string]eval.Lemmas    `json:"lemmas,omitempty"`
@@ -82,6 +82,10 @@ func (s *Scored) Add(split string, gold *eval.Gold, predicted []string, train []
 	if s.Lemmas == nil {
 		s.Lemmas = map[string]eval.Lemmas{}
 	}
+	if s.Rates == nil {
+		s.Rates = map[string]eval.Rates{}
+	}
+	s.Rates[split] = gold.Rates(predicted)
 	sample := gold.Sample(predicted, train)
 	s.Outcomes[split] = sample.Seeds[0]
 	s.Lemmas[split] = sample.Lemmas
@@ -92,6 +96,7 @@ func (s *Scored) Add(split string, gold *eval.Gold, predicted []string, train []
 func (r *Result) ForgetTest() {
 	without := func(s Scored) Scored {
 		s.Test = nil
+		delete(s.Rates, "test")
 		delete(s.Breakdown, "test")
 		delete(s.Outcomes, "test")
 		delete(s.Lemmas, "test")
@@ -122,17 +127,4 @@ func Read(dir string) (*Result, error) {
 	migrate.Lemmas(r.Format, dir, r.Outcomes, &r.Lemmas)
 	r.Config = migrate.Settings(r.Format, r.Config)
 	return r, saved.CheckFormat(path, r.Format)
-}
-
-// Version returns Flexion's version as the Go toolchain recorded it.
-func Version() string {
-	const module = "github.com/flexion/flexion"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(info.Deps, &info.Main) {
-			if m.Path == module && m.Version != "" {
-				return m.Version
-			}
-		}
-	}
-	return "(devel)"
 }

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -24,8 +26,32 @@ const (
 	stagingName = ".finishing" // exists while the outputs are being put in place
 )
 
-// outputNames are put in place from the last to the first.
-var outputNames = []string{record.ResultName, record.ModelName, record.MetricsName, record.ErrorsName, "dev.tsv", "test.tsv"}
+var fixedOutputs = []string{record.ResultName, record.ModelName, record.MetricsName, record.ErrorsName, "dev.tsv", "test.tsv"}
+
+// A model of several languages also writes each one's predictions, as test.NAME.tsv.
+var languageOutput = regexp.MustCompile(`^(dev|test)\..+\.tsv$`)
+
+// outputNames lists the files that this run or an earlier one writes. They are put in place from the last to the first.
+func (r *run) outputNames() []string {
+	var names []string
+	for split, table := range r.inputs.HeldOut() {
+		for language := range table.Parts() {
+			names = append(names, languageFile(split, language))
+		}
+	}
+	entries, _ := os.ReadDir(r.Out)
+	for _, entry := range entries {
+		if languageOutput.MatchString(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	slices.Sort(names)
+	return slices.Concat(fixedOutputs, slices.Compact(names))
+}
+
+func languageFile(split, language string) string {
+	return split + "." + strings.ReplaceAll(language, "/", "%2F") + ".tsv"
+}
 
 const (
 	outOption       = fault.Option("out")
@@ -64,7 +90,7 @@ func (r *run) lockFolder() error {
 		return fault.Occupied.At(fault.In(r.Out), "another process is training in this folder")
 	}
 	r.folder = &folder{r.Out, lock}
-	return runs.Ledger(r.Out, r.folder.path(stagingName), outputNames)
+	return runs.Ledger(r.Out, r.folder.path(stagingName), fixedOutputs)
 }
 
 // A process that is killed while it saves leaves a part of a checkpoint under such a name.
@@ -89,21 +115,21 @@ func (r *run) claimFolder() error {
 
 // writes reports whether the run has an output of that name.
 func (r *run) writes(name string) bool {
-	switch name {
-	case "dev.tsv":
-		return r.inputs.Dev != nil
-	case "test.tsv":
-		return r.inputs.Test != nil
-	case record.ErrorsName:
+	for split, table := range r.inputs.HeldOut() {
+		if answers(split, table, nil)[name] != nil {
+			return true
+		}
+	}
+	if name == record.ErrorsName {
 		return r.inputs.Dev != nil || r.inputs.Test != nil && !r.inputs.Test.Covered()
 	}
-	return true
+	return !strings.HasSuffix(name, ".tsv")
 }
 
 // replaceable lists the files of an earlier run, which this one removes. It refuses a run that
 // would replace one of its own inputs, or any file that Flexion did not write.
 func (r *run) replaceable() (names []string, err error) {
-	for _, name := range outputNames {
+	for _, name := range r.outputNames() {
 		if !r.folder.has(name) {
 			continue
 		}
@@ -138,7 +164,7 @@ func (r *run) outputs(predicted map[string][]string) (map[string]files.Content, 
 		record.MetricsName: func(w io.Writer) error { return record.WriteEpochs(w, history) },
 	}
 	for name, table := range r.inputs.HeldOut() {
-		outputs[name+".tsv"] = answers(table, predicted[name])
+		maps.Copy(outputs, answers(name, table, predicted[name]))
 		// Errors are read to make decisions, so they come from test only if there is no dev.
 		if outputs[record.ErrorsName] == nil && !table.Covered() {
 			outputs[record.ErrorsName] = files.JSON(eval.Analyse(name, r.inputs.Train, r.gold(table), predicted[name]))
@@ -147,8 +173,16 @@ func (r *run) outputs(predicted map[string][]string) (map[string]files.Content, 
 	return outputs, err
 }
 
-func answers(table *dataset.Table, forms []string) files.Content {
-	return func(w io.Writer) error { return table.WriteAnswers(w, forms) }
+// answers returns the files that hold a split's predictions, by name.
+func answers(split string, table *dataset.Table, forms []string) map[string]files.Content {
+	contents := map[string]files.Content{split + ".tsv": func(w io.Writer) error { return table.WriteAnswers(w, forms) }}
+	for language, own := range table.Parts() {
+		contents[languageFile(split, language)] = func(w io.Writer) error {
+			first := slices.IndexFunc(table.Rows, func(row dataset.Row) bool { return row.Language == language })
+			return own.WriteAnswers(w, forms[first:])
+		}
+	}
+	return contents
 }
 
 // commit writes the outputs aside, then moves them in. A run being replaced stays whole until then.
@@ -174,7 +208,7 @@ func (r *run) commit(predicted map[string][]string) error {
 			return err
 		}
 	}
-	for _, name := range slices.Backward(outputNames) {
+	for _, name := range slices.Backward(r.outputNames()) {
 		if outputs[name] == nil {
 			continue
 		}

@@ -25,6 +25,7 @@ type trainer struct {
 	optimizers []*nn.Optimizer
 	inventor   *examples.Inventor
 	pairs      *evidence.Pairs // nil without evidence
+	weights    []float64       // nil if all examples count alike
 	secondary  examples.Task
 	hints      nn.Hints
 	stages     []config.Stage
@@ -39,6 +40,7 @@ func (r *run) newTrainer(material model.Material, begun state) *trainer {
 		run:       r,
 		inventor:  examples.NewInventor(material.Examples),
 		pairs:     material.Pairs,
+		weights:   material.Weights,
 		secondary: material.Secondary,
 		hints:     r.model.Members[0].Hints(),
 		stages:    r.Config.Stages(r.inputs.Size(r.Config)),

@@ -3,8 +3,10 @@ package train
 import (
 	"bytes"
 	"context"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
@@ -28,6 +30,9 @@ func (r *run) rescore(ctx context.Context) (err error) {
 	if r.result.Data["train"].SHA256 != r.inputs.Train.SHA256 {
 		return fault.Occupied.At(fault.In(r.Out), "was trained on another file than %s", r.inputs.Train.Name)
 	}
+	if trained := r.result.Config; trained.Fold != r.Config.Fold || trained.Folds != r.Config.Folds {
+		return fault.Occupied.At(fault.In(r.Out), "was trained with another %v or %v", fault.Option("fold"), fault.Option("folds"))
+	}
 	if err := r.lockFolder(); err != nil {
 		return err
 	}
@@ -47,7 +52,7 @@ func (r *run) rescore(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return r.folder.replace(ours, outputs)
+	return r.replace(ours, outputs)
 }
 
 // scoreTest returns the files that depend on the test file.
@@ -61,7 +66,7 @@ func (r *run) scoreTest(ctx context.Context) (map[string]files.Content, error) {
 	}
 	r.result.Data["test"] = describe(test)
 	forms, err := r.scoreSplit(ctx, "test", test)
-	outputs["test.tsv"] = answers(test, forms)
+	maps.Copy(outputs, answers("test", test, forms))
 	if err == nil && r.inputs.Dev == nil && !test.Covered() {
 		outputs[record.ErrorsName] = files.JSON(eval.Analyse("test", r.inputs.Train, r.gold(test), forms))
 	}
@@ -69,14 +74,17 @@ func (r *run) scoreTest(ctx context.Context) (map[string]files.Content, error) {
 }
 
 // replace writes some of a finished run's files anew, the result last. ours are those that a run wrote.
-func (f *folder) replace(ours []string, outputs map[string]files.Content) error {
-	ledger := files.Ledger(f.dir)
-	if outputs["test.tsv"] == nil && slices.Contains(ours, "test.tsv") {
-		if err := os.Remove(f.path("test.tsv")); err != nil {
+func (r *run) replace(ours []string, outputs map[string]files.Content) error {
+	ledger := files.Ledger(r.Out)
+	for _, name := range ours {
+		if outputs[name] != nil || !strings.HasPrefix(name, "test.") {
+			continue
+		}
+		if err := os.Remove(r.folder.path(name)); err != nil {
 			return err
 		}
 	}
-	for _, name := range slices.Backward(outputNames) {
+	for _, name := range slices.Backward(r.outputNames()) {
 		if outputs[name] == nil {
 			continue
 		}

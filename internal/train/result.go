@@ -33,6 +33,9 @@ func (r *run) newResult() *record.Result {
 	for name, table := range r.inputs.HeldOut() {
 		result.Data[name] = describe(table)
 	}
+	if rows := r.inputs.Train.HelperRows(); rows > 0 {
+		result.Data["helpers"] = record.DataFile{Rows: rows}
+	}
 	if words := r.inputs.Words; words != nil {
 		result.Data["aux-words"] = record.DataFile{Path: words.Name, SHA256: words.SHA256, Rows: len(words.Forms)}
 	}

@@ -71,10 +71,16 @@ func (t *trainer) updates(member int, stage config.Stage, epoch int) []update {
 
 // draw returns a member's examples of inflection for one pass.
 func (t *trainer) draw(member int, rng *rand.Rand) (drawn []vocab.Example) {
-	if t.pairs == nil {
+	var rows []int
+	switch {
+	case t.pairs != nil:
+		rows = t.pairs.Epoch(evidence.FoldOf(member), rng)
+	case t.weights != nil:
+		rows = examples.Weighted(t.weights, rng)
+	default:
 		return t.inventor.Draw(t.Config.Invent, rng)
 	}
-	for _, row := range t.pairs.Epoch(evidence.FoldOf(member), rng) {
+	for _, row := range rows {
 		drawn = append(drawn, t.inventor.DrawOne(row, t.Config.Invent, rng))
 	}
 	return drawn

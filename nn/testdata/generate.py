@@ -146,6 +146,7 @@ class EncoderDecoder(nn.Module):
         self.decoder = nn.LSTMCell(2 * HIDDEN + WIDTH, HIDDEN)
         self.first_hidden, self.first_cell, self.key = (nn.Linear(2 * HIDDEN, HIDDEN) for _ in range(3))
         self.output = nn.Linear(HIDDEN, SYMBOLS)
+        self.attention: list[Tensor] = []  # at each step so far
 
     def forward(self, source: list[int], tags: list[int], target: list[int]) -> Tensor:
         bundles = [list(group) for parts, group in itertools.groupby(source, lambda symbol: symbol == 8) if not parts]
@@ -157,10 +158,23 @@ class EncoderDecoder(nn.Module):
         hidden, cell = (torch.cat(ends, 1)[0] for ends in zip(right_end, left_end))
         hidden, cell, logits = self.first_hidden(hidden), self.first_cell(cell), []
         for previous in self.target(torch.tensor([START, *target])):
-            context = (self.key(values) @ hidden / math.sqrt(HIDDEN)).softmax(0) @ values
+            self.attention.append((self.key(values) @ hidden / math.sqrt(HIDDEN)).softmax(0))
+            context = self.attention[-1] @ values
             hidden, cell = self.decoder(torch.cat([context, previous]), (hidden, cell))
             logits.append(self.output(hidden))
         return nn.functional.cross_entropy(torch.stack(logits), torch.tensor([*target, END]), reduction="sum")
+
+
+def attention_of(model: Transformer) -> dict[str, Tensor]:
+    """Return PyTorch's weights for each head, on the first example, under the names that inspect gives them."""
+    layers = {f"encoder_attention.{i}": layer.self_attn for i, layer in enumerate(model.encoder.layers)}
+    layers |= {f"attention.{i}": layer.multihead_attn for i, layer in enumerate(model.decoder.layers)}
+    inputs: dict[nn.Module, tuple[Tensor, ...]] = {}
+    for layer in layers.values():
+        layer.register_forward_pre_hook(inputs.setdefault)
+    model(*EXAMPLES[0])
+    weights = {name: layer.forward(*inputs[layer], average_attn_weights=False)[1] for name, layer in layers.items()}
+    return {name: value if "encoder" in name else value.transpose(0, 1) for name, value in weights.items()}
 
 
 def adamw() -> None:
@@ -193,6 +207,7 @@ def main() -> None:
     save("decoder", module, module(x, memory, tgt_mask=future(3)), "decoder.", x=x, memory=memory)
     module = randomised(Transformer())
     save("transformer", module, torch.stack([module(*example) for example in EXAMPLES]).sum())
+    write("transformer_attention", attention_of(module))
     adamw()
     module = randomised(nn.LSTM(WIDTH, HIDDEN))
     save("lstm", module, module(x)[0], "lstm.", x=x)
@@ -201,6 +216,7 @@ def main() -> None:
     module = randomised(EncoderDecoder())
     module.source.weight.data[0] = 0  # as the padding row always is
     save("encoder_decoder", module, torch.stack([module(*example) for example in EXAMPLES]).sum())
+    write("encoder_decoder_attention", {"attention": torch.stack(module.attention[:len(EXAMPLES[0][2]) + 1])})
 
 
 if __name__ == "__main__":

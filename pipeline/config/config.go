@@ -13,6 +13,11 @@ type Config struct {
 	Preset string `json:"preset,omitempty" help:"a recipe, which other flags override"`
 	Arch   string `json:"arch" help:"the architecture"`
 	Rows   int    `json:"rows,omitempty" range:"0 1e9" help:"train on this many rows of each language, the same random draw for every seed; 0 for all"`
+	Draw   int    `json:"draw,omitempty" range:"1 1000000" help:"which random draw --rows takes (default 1)"`
+	Folds  int    `json:"folds,omitempty" range:"2 100" help:"part the training file by lemma into this many folds, and test on one"`
+	Fold   int    `json:"fold,omitempty" range:"1 100" help:"which of the --folds is the test"`
+
+	FrequencyPower float64 `json:"frequency-power,omitempty" for:"networks" unless:"evidence" range:"0.01 2" help:"with a frequency column, show each row in proportion to this power of it (default 0.5)"`
 
 	Design   string `json:"design,omitempty" for:"own" oneof:"compact full" help:"the lattice model's: compact, or the larger and slower full (default: full above 4,000 rows, unless with --evidence)"`
 	Width    int    `json:"width,omitempty" for:"networks" range:"4 4096" help:"size of embeddings, and of a transformer's layers"`
@@ -51,6 +56,8 @@ type Config struct {
 	MaskRate         float64 `json:"mask-rate,omitempty" for:"networks" needs:"aux=cmlm" range:"0 1" help:"share of characters selected (default 0.2)"`
 	MaskHidden       float64 `json:"mask-hidden,omitempty" for:"networks" needs:"aux=cmlm" range:"0 1" help:"share of the selected that become the mask (default 0.8)"`
 	MaskRandom       float64 `json:"mask-random,omitempty" for:"networks" needs:"aux=cmlm" range:"0 1" help:"share of the selected that become a random character (default 0.1); the rest stay"`
+	MaskPlace        string  `json:"mask-place,omitempty" for:"networks" needs:"aux=cmlm" oneof:"suffix prefix" help:"select 95% of the characters in a word's last third (suffix) or its first (prefix) (default: anywhere)"`
+	MaskDelete       bool    `json:"mask-delete,omitempty" for:"networks" needs:"aux=cmlm" help:"delete characters where they would become the mask"`
 
 	Phonology string `json:"phonology,omitempty" for:"networks" oneof:"data model" help:"work on sounds: data for sequences of features, or model for phonemes that attend over their features"`
 	Lang      string `json:"lang,omitempty" for:"networks" needs:"phonology" help:"the language of --phonology: bul, fin, hun, kat, lav, sqi, swc, tur, or a rule file"`

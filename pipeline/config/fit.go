@@ -10,6 +10,7 @@ type Size struct {
 	Rows, Words int  // Words are the secondary task's.
 	Phones      bool // The output is in another alphabet than the input, so what the two share is no stem.
 	Repeats     bool // Most forms repeat a part of their stem.
+	Frequencies bool // The rows have them.
 }
 
 // Fit replaces each [Auto] by the value for the data, and clears the settings that do not apply.
@@ -24,6 +25,9 @@ func (c Config) Fit(size Size) Config {
 	}
 	if !c.IsNetwork() {
 		return c
+	}
+	if size.Frequencies && !c.Evidence && c.FrequencyPower == 0 {
+		c.FrequencyPower = 0.5 // the best in Sourada and Straková (2025)
 	}
 	if c.Patience > 0 {
 		c.EvalEvery = max(c.EvalEvery, 1)

@@ -24,6 +24,9 @@ func Resolve(base *Config, layers ...Choices) (Config, error) {
 			return c, s.Applies()
 		}
 	}
+	if chosen.Has("frequency-power") && c.FrequencyPower == 0 {
+		return c, fault.Setting.Errorf("%v cannot be 0; to leave the frequencies out, call their column skip in %v", fault.Option("frequency-power"), fault.Option("columns"))
+	}
 	if chosen.Has("epochs") && c.Steps > 0 {
 		return c, fault.Setting.Errorf("give %v or %v, not both", fault.Option("epochs"), fault.Option("steps"))
 	}

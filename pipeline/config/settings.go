@@ -130,6 +130,10 @@ func (c Config) Check() error {
 	switch {
 	case !deviceName.MatchString(c.Device):
 		return fault.Setting.Errorf("unknown device %q: use auto, cpu, cuda or cuda:N", c.Device)
+	case c.Fold > c.Folds || c.Folds > 0 && c.Fold == 0:
+		return fault.Setting.Errorf("%v must be from 1 to the number of %v", fault.Option("fold"), fault.Option("folds"))
+	case c.Draw > 0 && c.Rows == 0:
+		return fault.Setting.Errorf("%v needs %v", fault.Option("draw"), fault.Option("rows"))
 	case c.Phonology != "" && c.Lang == "":
 		return fault.Setting.Errorf("%v needs %v", fault.Option("phonology"), fault.Option("lang"))
 	case c.Phonology == Phonemes && c.Width%2 != 0:

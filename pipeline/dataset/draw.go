@@ -32,10 +32,14 @@ func tooFew(name string, have int, what string, asked int) error {
 	return fault.Input.At(fault.In(name), "has %d %s, fewer than the %d asked for", have, what, asked)
 }
 
-// DrawRows keeps n rows at random, of each language. A language's are those that it would keep alone.
+// DrawRows keeps n rows at random, of each language but the helpers. A language's are those that it would keep alone.
 func (t *Table) DrawRows(n int, seed uint64) error {
 	var kept []int
 	for language, indices := range t.ByLanguage() {
+		if t.Helpers[language] > 0 {
+			kept = append(kept, indices...)
+			continue
+		}
 		if n > len(indices) {
 			return tooFew(t.Name, len(indices), strings.TrimSpace(language+" rows"), n)
 		}
@@ -86,35 +90,4 @@ func (t *Table) lemmas() (groups [][]int) {
 		groups[at[key]] = append(groups[at[key]], i)
 	}
 	return groups
-}
-
-// Split deals whole lemmas into parts, whose rows come as near to the given shares as that allows.
-// The shares are positive, and each part gets at least one lemma.
-func (t *Table) Split(shares []float64, seed uint64) ([]*Table, error) {
-	lemmas, total := t.lemmas(), 0.0
-	if len(lemmas) < len(shares) {
-		return nil, fault.Input.At(fault.In(t.Name), "has %d lemmas, too few for %d splits that share none", len(lemmas), len(shares))
-	}
-	for _, share := range shares {
-		total += share
-	}
-	indices, dealt := make([][]int, len(shares)), 0
-	for n, lemma := range shuffled(len(lemmas), seed) {
-		// Once each has one, the next goes to the part that is furthest behind.
-		part := n
-		dealt += len(lemmas[lemma])
-		if n >= len(shares) {
-			behind := make([]float64, len(shares))
-			for i, share := range shares {
-				behind[i] = share/total*float64(dealt) - float64(len(indices[i]))
-			}
-			part = slices.Index(behind, slices.Max(behind))
-		}
-		indices[part] = append(indices[part], lemmas[lemma]...)
-	}
-	parts := make([]*Table, len(shares))
-	for i := range parts {
-		parts[i] = &Table{Format: t.Format, Rows: pick(t.Rows, indices[i])}
-	}
-	return parts, nil
 }

@@ -23,7 +23,7 @@ var nouns = strings.Fields(`
 
 // Example returns the example's training, dev and test data, which share no lemma.
 func Example() (train, dev, test Source) {
-	sources := []Source{{Name: "example.train"}, {Name: "example.dev"}, {Name: "example.test"}}
+	sources := []Source{{Name: "example.train"}, {Name: "example.dev"}, {Name: exampleTest}}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for rank, i := range rng.Perm(len(nouns)) {
 		source := &sources[max(0, rank%8-5)]
@@ -34,6 +34,8 @@ func Example() (train, dev, test Source) {
 	}
 	return sources[0], sources[1], sources[2]
 }
+
+const exampleTest = "example.test"
 
 // ExampleTable returns the cells of a paradigm table of some of the example's nouns, with gaps.
 func ExampleTable() [][]string {

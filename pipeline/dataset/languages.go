@@ -14,7 +14,12 @@ import (
 type LanguageSources struct {
 	Name             string
 	Train, Dev, Test Source
+	// Weight, if above 0, makes it a helper. All its rows are trained on, and each counts for that much.
+	Weight float64
 }
+
+// MaxWeight is the most that a helper language's rows can count for.
+const MaxWeight = 1000
 
 // readLanguages reads each language's files by themselves, then joins the tables of each split.
 func (s Sources) readLanguages() (joined Splits, err error) {
@@ -22,8 +27,14 @@ func (s Sources) readLanguages() (joined Splits, err error) {
 		return Splits{}, err
 	}
 	var train, dev, test []*Table
+	helpers := map[string]float64{}
 	for _, language := range s.Languages {
-		own, err := s.readSplits(language.Train, language.Dev, language.Test)
+		sources := s
+		if language.Weight > 0 {
+			helpers[language.Name] = language.Weight
+			sources.Folds = 0
+		}
+		own, err := sources.readSplits(language.Train, language.Dev, language.Test)
 		if err != nil {
 			return Splits{}, err
 		}
@@ -42,6 +53,9 @@ func (s Sources) readLanguages() (joined Splits, err error) {
 		test = append(test, own.Test)
 	}
 	joined.Train = join(train)
+	if len(helpers) > 0 {
+		joined.Train.Helpers = helpers
+	}
 	joined.Dev = join(dev)
 	joined.Test = join(test)
 	return joined, nil
@@ -60,6 +74,9 @@ func (s Sources) checkLanguages() error {
 		if language.Name == "" || isRepeat || hasBreak(language.Name) {
 			return fault.Setting.Errorf("each language needs a name of its own, which %q is not", language.Name)
 		}
+		if weight := language.Weight; !(0 <= weight && weight <= MaxWeight) || weight > 0 && language.Dev.Name+language.Test.Name != "" {
+			return fault.Setting.Errorf("the helper %s needs a weight above 0 and up to %d, and takes no dev or test file", language.Name, MaxWeight)
+		}
 	}
 	return nil
 }
@@ -70,13 +87,16 @@ func join(tables []*Table) *Table {
 	if len(tables) == 0 {
 		return nil
 	}
-	layout := slices.DeleteFunc(tables[0].Layout.Joined(), func(column Column) bool { return column == Skip })
-	joined := &Table{Format: Format{Layout: layout, Style: sheet.Plain}, files: map[string]string{}}
+	layout := tables[0].Layout.Bare()
+	if slices.ContainsFunc(tables, func(t *Table) bool { return t.Layout.Has(Frequency) }) {
+		layout = append(layout, Frequency)
+	}
+	joined := &Table{Format: Format{Layout: layout, Style: sheet.Plain}, parts: map[string]*Table{}}
 	hash := sha256.New()
 	var names []string
 	for _, table := range tables {
 		names = append(names, table.Name)
-		joined.files[table.Rows[0].Language] = table.Name
+		joined.parts[table.Rows[0].Language] = table
 		fmt.Fprintln(hash, table.Rows[0].Language, table.Fingerprint())
 		for _, row := range table.Rows {
 			row = layout.WithCells(row)
@@ -102,8 +122,19 @@ func (t *Table) ByLanguage() map[string][]int {
 func (t *Table) Part(indices []int) *Table {
 	part := *t
 	part.Rows = pick(t.Rows, indices)
-	if name := t.files[part.Rows[0].Language]; name != "" {
-		part.Name = name
+	if own := t.parts[part.Rows[0].Language]; own != nil {
+		part.Name = own.Name
 	}
 	return &part
+}
+
+// Parts returns each language's table as it was read, or nil if there is only one.
+func (t *Table) Parts() map[string]*Table { return t.parts }
+
+// HelperRows counts the rows of the helper languages.
+func (t *Table) HelperRows() (rows int) {
+	for language := range t.Helpers {
+		rows += len(t.parts[language].Rows)
+	}
+	return rows
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flexion/flexion/pipeline/sheet"
@@ -21,6 +22,7 @@ const (
 	Tags        Column = "tags"         // the tags wanted
 	Form        Column = "form"         // the output word
 	Phones      Column = "phones"       // an output of symbols separated by spaces
+	Frequency   Column = "frequency"    // how often the form occurs
 	Skip        Column = "skip"         // passed through, never read
 )
 
@@ -69,9 +71,11 @@ func ParseLayout(text string) (Layout, error) {
 			ok = true
 		} else if Column(strings.TrimSpace(name)) == LemmaPhones {
 			column, ok = LemmaPhones, true
+		} else if namesFrequency(name) {
+			column, ok = Frequency, true
 		}
 		if !ok {
-			return nil, fmt.Errorf("unknown column %q: use lemma, tags, form, source-tags, phones or skip", name)
+			return nil, fmt.Errorf("unknown column %q: use lemma, tags, form, source-tags, phones, frequency or skip", name)
 		}
 		layout = append(layout, column)
 	}
@@ -133,6 +137,11 @@ func (l Layout) Joined() (joined Layout) {
 	return joined
 }
 
+// Bare returns the layout with only a row's inputs and its output.
+func (l Layout) Bare() Layout {
+	return slices.DeleteFunc(l.Joined(), func(column Column) bool { return column == Skip || column == Frequency })
+}
+
 // Transcribes reports whether the output is phones and the input is not.
 func (l Layout) Transcribes() bool { return l.Has(Phones) && !l.ReadsPhones() }
 
@@ -172,6 +181,8 @@ func (l Layout) WithCells(row Row) Row {
 			row.Cells[i] = row.Tags
 		case Form, Phones:
 			row.Cells[i] = row.Cell().Text
+		case Frequency:
+			row.Cells[i] = strconv.FormatFloat(row.Frequency, 'f', -1, 64)
 		}
 	}
 	return row
@@ -195,6 +206,8 @@ func (l Layout) row(line int, cells []string, literal bool) Row {
 			output = text
 		case Phones: // Their signs are never a typist's.
 			row.Form = strings.Join(strings.Fields(text), " ")
+		case Frequency:
+			row.Frequency, _ = parseFrequency(text)
 		case Skip:
 		default:
 			row.Tags = addTags(row.Tags, column, text)

@@ -83,6 +83,9 @@ func openList(cells *sheet.Reader, hints Hints) (list *ListReader, refusal, err 
 	}
 	list = newListReader(cells, found.layout, hints)
 	if found.header >= 0 {
+		if hints.Columns == nil && !hints.Filling {
+			findFrequency(list.Layout, rows[found.header], rows[found.header+1:])
+		}
 		list.takeHeader(sample[:found.header+1], hints)
 	}
 	if hints.Model != nil {
@@ -109,6 +112,9 @@ func listOf(s *sheet.Sheet, header int, layout Layout, hints Hints) (*ListReader
 	list.Header = make([]string, len(layout))
 	copy(list.Header, s.Rows[header].Cells)
 	nameFeatures(list.Layout, list.Header, body, hints.Model)
+	if !hints.Filling {
+		findFrequency(list.Layout, list.Header, body)
+	}
 	if hints.Model == nil {
 		return list, nil
 	}
@@ -258,7 +264,11 @@ func (r *ListReader) parse(next sheet.Row) (Row, error) {
 		return Row{}, fault.Input.At(place, "expected %d columns (%s), found %d; part them with tabs", len(r.Layout), r.Layout, len(cells))
 	}
 	row := r.Layout.row(next.Line, cells, r.literal)
-	if err := r.checkInputs(row); err != nil {
+	err := r.checkInputs(row)
+	if at := r.Layout.index(Frequency); at >= 0 && err == nil {
+		_, err = parseFrequency(trim(cells[at]))
+	}
+	if err != nil {
 		return row, fault.Input.At(place, "%w", err)
 	}
 	return row, nil
@@ -287,7 +297,7 @@ func (r *ListReader) fit(cells []string) []string {
 	mayBeEmpty := func(i int) bool {
 		isFeature := r.Layout[i].role() == Tags && r.Layout.index(Tags) < i
 		isOutput := i == r.Layout.Output() && (r.Header != nil || sheet.IsWorkbook(r.cells.Name))
-		return r.Layout[i] == Skip || i == r.optional || isFeature || isOutput
+		return r.Layout[i] == Skip || r.Layout[i] == Frequency || i == r.optional || isFeature || isOutput
 	}
 	needed := width
 	for needed > len(cells) && mayBeEmpty(needed-1) {

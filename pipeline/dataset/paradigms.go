@@ -124,7 +124,7 @@ func (t *Table) listFields() (fields []dictionary.Field) {
 		switch at := slices.IndexFunc(t.Fields, func(f dictionary.Field) bool { return f.Name == field.Name }); {
 		case at >= 0:
 			field.Role = t.Fields[at].Role
-		case column != Skip:
+		case column != Skip && column != Frequency:
 			field.Role = strings.TrimSuffix(string(column.role()), "s")
 		case plainName(field.Name) == "id": // It numbers the rows.
 			field.Role = noteRole

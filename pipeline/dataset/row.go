@@ -34,6 +34,8 @@ type Row struct {
 	Properties string
 	// Language names the row's, for a model of several.
 	Language string
+	// Frequency is how often the form occurs, if its list says.
+	Frequency float64
 
 	Line  int      // in its file, from 1
 	Cells []string // as read, a cell for each column of the layout

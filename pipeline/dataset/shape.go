@@ -269,7 +269,7 @@ func followsModel(rows [][]string, found Layout, hints Hints) bool {
 	case !found.Has(Tags): // Tags that do not look like tags are still tags if the model says so.
 		return true
 	}
-	return len(found) < len(model) && slices.Equal(model, model.Joined()) && !model.Has(Skip) && found.SameInputs(model)
+	return len(found) < len(model) && slices.Equal(model, model.Bare()) && found.SameInputs(model)
 }
 
 // wordThenTag is how "cry V;PST" begins, whose semicolon parts no columns.

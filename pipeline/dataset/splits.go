@@ -35,6 +35,9 @@ type Sources struct {
 	Train, Dev, Test Source
 	Languages        []LanguageSources // in the place of those three, for a model of several
 	Options
+	// With Folds, Train is parted by lemma, and the part numbered Fold, from 1, is the test.
+	Fold, Folds int
+
 	Words    string        // the file of a secondary task's words
 	Language *g2p.Language // of a phonological method
 	// Texts are files for evidence, unless the Corpus has been read already.
@@ -95,6 +98,13 @@ func (s Sources) readSplits(train, dev, test Source) (Splits, error) {
 	tables, err := ReadTables([]Source{train, dev, test}, s.Options)
 	if err != nil {
 		return Splits{}, err
+	}
+	if s.Folds > 0 && tables[2] != nil && test.Name != exampleTest {
+		return Splits{}, fault.Setting.At(fault.In(test.Name), "would not be scored, since with %v each test is a part of the training file; leave it out", fault.Option("folds"))
+	} else if s.Folds > 0 {
+		if tables[0], tables[2], err = tables[0].HoldOut(s.Fold, s.Folds, DefaultSeed); err != nil {
+			return Splits{}, err
+		}
 	}
 	splits := Splits{Train: tables[0].Attested(), Dev: tables[1], Test: tables[2]}
 	if splits.Dev != nil && splits.Dev.Covered() {
@@ -202,6 +212,9 @@ func (s Splits) Fingerprints() map[string]string {
 	for name, table := range s.HeldOut() {
 		prints["the "+name+" file"] = table.Fingerprint()
 	}
+	if s.Train.Helpers != nil {
+		prints["the --helper weights"] = fmt.Sprint(s.Train.Helpers)
+	}
 	if s.Words != nil {
 		prints["the --aux-words file"] = s.Words.SHA256
 	}
@@ -218,8 +231,8 @@ func (s Splits) Fingerprints() map[string]string {
 // Fingerprints identifies the options that change which rows a file gives, beyond its layout.
 func (o Options) Fingerprints() map[string]string {
 	prints := map[string]string{}
-	for name, value := range map[string]any{"sheet": o.Sheet, "literal": o.Literal, "skip": o.Skip, "forms": o.Forms} {
-		if text := fmt.Sprint(value); text != "" && text != "false" && text != "[]" {
+	for name, value := range map[string]any{"sheet": o.Sheet, "literal": o.Literal, "skip": o.Skip, "forms": o.Forms, "role": o.Roles} {
+		if text := fmt.Sprint(value); text != "" && text != "false" && text != "[]" && text != "map[]" {
 			prints["--"+name] = text
 		}
 	}

@@ -30,7 +30,10 @@ type Table struct {
 	// Fields says how its columns were read, if its header had to be made out.
 	Fields []dictionary.Field
 
-	files map[string]string // that each language came from, if there are several
+	// Helpers has the weight of each language that is only trained on.
+	Helpers map[string]float64
+
+	parts map[string]*Table // each language's own, if there are several
 }
 
 // ReadFile reads the list, the paradigm table or the Paralex package at path.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -75,22 +76,48 @@ func (g *Gold) Accepts(i int, form string) bool {
 // Score takes a prediction for each row of the table, and also returns how many were scored. The
 // edit distance is to the nearest right form.
 func (g *Gold) Score(predicted []string) (scores Scores, rows int) {
-	symbols := g.table.Layout.Symbols
 	right, edits := 0, 0
-	for i, row := range g.Rows() {
+	for i := range g.Rows() {
 		rows++
 		if g.Accepts(i, predicted[i]) {
 			right++
-			continue
 		}
-		nearest := math.MaxInt
-		for _, answer := range slices.Compact(g.answers(row)) {
-			nearest = min(nearest, EditDistance(symbols(answer), symbols(predicted[i])))
-		}
-		edits += nearest
+		edits += g.Distance(i, predicted[i])
 	}
 	total := float64(max(rows, 1))
 	return Scores{Accuracy: float64(100*right) / total, EditDistance: float64(edits) / total}, rows
+}
+
+// Distance is the edit distance from a form to the nearest that is right for the row of that index.
+func (g *Gold) Distance(i int, form string) int {
+	if g.Accepts(i, form) {
+		return 0
+	}
+	symbols := g.table.Layout.Symbols
+	nearest := math.MaxInt
+	for _, answer := range slices.Compact(g.answers(g.table.Rows[i])) {
+		nearest = min(nearest, EditDistance(symbols(answer), symbols(form)))
+	}
+	return nearest
+}
+
+// Rates takes a prediction for each row of the table.
+func (g *Gold) Rates(predicted []string) (rates Rates) {
+	var edits, symbols int
+	var right, tokens float64
+	for i, row := range g.Rows() {
+		edits += g.Distance(i, predicted[i])
+		symbols += len(g.table.Layout.Symbols(cmp.Or(row.Form, row.Cell().Text)))
+		tokens += row.Frequency
+		if g.Accepts(i, predicted[i]) {
+			right += row.Frequency
+		}
+	}
+	rates.SymbolErrorRate = float64(100*edits) / float64(max(symbols, 1))
+	if tokens > 0 {
+		rates.TokenAccuracy = new(100 * right / tokens)
+	}
+	return rates
 }
 
 // Notes tells of the predictions that are scored otherwise than by their own row's form.

@@ -7,6 +7,12 @@ type Scores struct {
 	EditDistance float64 `json:"edit_distance"` // mean, in symbols
 }
 
+// Rates are percentages of something other than rows.
+type Rates struct {
+	SymbolErrorRate float64  `json:"symbol_error_rate"`        // edits for each hundred symbols of the gold forms
+	TokenAccuracy   *float64 `json:"token_accuracy,omitempty"` // with each row weighted by its frequency, if rows have one
+}
+
 // EditDistance is the fewest insertions, deletions and substitutions that turn a into b.
 func EditDistance[T comparable](a, b []T) int {
 	row := make([]int, len(b)+1)

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/flexion/flexion/pipeline/vocab"
 )
 
@@ -38,6 +40,19 @@ func Epoch(examples []vocab.Example, size int, alike bool, rng *rand.Rand) [][]v
 	batches := slices.Collect(slices.Chunk(examples, size))
 	rng.Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
 	return batches
+}
+
+// Weighted returns as many indices as there are weights, each as often as its share of them, rounded at random.
+func Weighted(weights []float64, rng *rand.Rand) (indices []int) {
+	spacing := floats.Sum(weights) / float64(len(weights))
+	next := rng.Float64() * spacing
+	for _, i := range rng.Perm(len(weights)) {
+		for ; next < weights[i]; next += spacing {
+			indices = append(indices, i)
+		}
+		next -= weights[i]
+	}
+	return indices
 }
 
 // SortedBy returns items in the stable order of a key that is computed once for each.

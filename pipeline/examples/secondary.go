@@ -20,6 +20,10 @@ type Task struct {
 type Masking struct {
 	Rate, Hidden, Random float64
 	Symbols              int
+	// Place, if set, has most of the selected in a word's last third or its first, and Delete leaves out what would be
+	// masked (Wiemerslage and von der Wense 2025).
+	Place  string
+	Delete bool
 }
 
 // NewTask returns a recipe's task. With no words given, it takes the lemma and the form of each
@@ -29,7 +33,7 @@ func NewTask(cfg config.Config, v *vocab.Vocabulary, examples []vocab.Example, w
 		return t
 	}
 	if cfg.Aux == config.Masking {
-		t.Masking = Masking{cfg.MaskRate, cfg.MaskHidden, cfg.MaskRandom, v.Size()}
+		t.Masking = Masking{cfg.MaskRate, cfg.MaskHidden, cfg.MaskRandom, v.Size(), cfg.MaskPlace, cfg.MaskDelete}
 	}
 	for _, word := range words {
 		t.Words = append(t.Words, v.Query(dataset.Row{Lemma: word}).Source)
@@ -64,7 +68,7 @@ func (t Task) Hardest() []vocab.Example {
 func (m Masking) Apply(word []int, rng *rand.Rand) []int {
 	word = slices.Clone(word)
 	for i, symbol := range word {
-		if symbol < vocab.Specials || rng.Float64() >= m.Rate {
+		if symbol < vocab.Specials || rng.Float64() >= m.rateAt(i, len(word)) {
 			continue
 		}
 		if u := rng.Float64(); u < m.Hidden {
@@ -73,5 +77,28 @@ func (m Masking) Apply(word []int, rng *rand.Rand) []int {
 			word[i] = vocab.Specials + rng.IntN(m.Symbols-vocab.Specials)
 		}
 	}
-	return word
+	if !m.Delete {
+		return word
+	}
+	if left := slices.DeleteFunc(slices.Clone(word), func(symbol int) bool { return symbol == vocab.Mask }); len(left) > 0 {
+		return left
+	}
+	return word // A source cannot be empty.
+}
+
+// rateAt returns the chance that a position in a word of some length is selected.
+func (m Masking) rateAt(position, length int) float64 {
+	const inPlace = 0.95
+	third := (length + 2) / 3
+	if m.Place == "" || third == length {
+		return m.Rate
+	}
+	if m.Place == "suffix" {
+		position = length - 1 - position
+	}
+	selected := m.Rate * float64(length)
+	if position < third {
+		return selected * inPlace / float64(third)
+	}
+	return selected * (1 - inPlace) / float64(length-third)
 }

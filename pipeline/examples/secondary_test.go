@@ -17,7 +17,7 @@ func TestMaskingFollowsItsRatesAndSparesSpecialSymbols(t *testing.T) {
 	const characters = 100_000
 	testenv.Property(t, func(t *rapid.T) {
 		rate, hidden, random := 0.2, 0.8, 0.1
-		m := Masking{rate, hidden, random, vocab.Specials + rapid.IntRange(2, 50).Draw(t, "letters")}
+		m := Masking{Rate: rate, Hidden: hidden, Random: random, Symbols: vocab.Specials + rapid.IntRange(2, 50).Draw(t, "letters")}
 		if rapid.Bool().Draw(t, "other rates") {
 			rate, hidden = rapid.Float64Range(0, 1).Draw(t, "rate"), rapid.Float64Range(0, 1).Draw(t, "hidden")
 			random = (1 - hidden) * rapid.Float64Range(0, 1).Draw(t, "random")

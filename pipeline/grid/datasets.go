@@ -17,9 +17,10 @@ var placeholder = regexp.MustCompile(`\{\w+\}`)
 
 // datasetEntry stands for one dataset or, if its training path has placeholders, for several.
 type datasetEntry struct {
-	Name  string   `yaml:"name"`
-	Names []string `yaml:"names"`
-	Files `yaml:",inline"`
+	Name   string   `yaml:"name"`
+	Names  []string `yaml:"names"`
+	Helper bool     `yaml:"helper"` // No variant runs on it.
+	Files  `yaml:",inline"`
 }
 
 // member is one of a grid's datasets.
@@ -42,16 +43,16 @@ func (m member) locate(root, path string) string {
 	return resolve(root, m.fill(path))
 }
 
-// members lists the datasets that an entry stands for. lookups give more placeholders' values, by dataset.
-func (e datasetEntry) members(root string, lookups map[string]map[string]string) (members []member, err error) {
-	names, err := e.names(root)
+// members lists the datasets that an entry stands for.
+func (e datasetEntry) members(root string, grid file) (members []member, err error) {
+	names, err := e.names(root, grid.Folds > 0)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
 		code, _, _ := strings.Cut(name, ".") // Datasets such as fin.N and fin.V share a language.
 		values := map[string]string{"{name}": name, "{lang}": code}
-		for word, byDataset := range lookups {
+		for word, byDataset := range grid.Lookups {
 			values["{"+word+"}"] = byDataset[name]
 		}
 		if placeholder.MatchString(e.Train) {
@@ -66,12 +67,12 @@ func (e datasetEntry) members(root string, lookups map[string]map[string]string)
 	return members, nil
 }
 
-func (e datasetEntry) names(root string) ([]string, error) {
+func (e datasetEntry) names(root string, folded bool) ([]string, error) {
 	patterned := placeholder.MatchString(e.Train)
 	switch {
 	case e.Example && !reflect.DeepEqual(e.Files, Files{Example: true}):
 		return nil, errors.New("the example dataset brings its own files")
-	case !e.Example && (e.Train == "" || e.Dev+e.Test == ""):
+	case !e.Example && (e.Train == "" || e.Dev+e.Test == "" && !e.Helper && !folded):
 		return nil, errors.New("a dataset needs a train file, and a dev or test file to score")
 	case patterned && e.Name != "" || !patterned && e.Names != nil:
 		return nil, fmt.Errorf("%s: give names with a path that holds {name}, and name with one that does not", e.Train)

@@ -16,16 +16,19 @@ import (
 
 // file is a grid as written.
 type file struct {
-	Title     string                                 `yaml:"title"`
-	Data      string                                 `yaml:"data"`
-	Datasets  []datasetEntry                         `yaml:"datasets"`
-	Lookups   map[string]map[string]string           `yaml:"lookups"` // by placeholder, then by dataset
-	Flags     sweep                                  `yaml:"flags"`
-	Variants  ordered[variantEntry]                  `yaml:"variants"`
-	Seeds     []int                                  `yaml:"seeds"`
-	Sizes     []string                               `yaml:"sizes"`
-	Baseline  string                                 `yaml:"baseline"`
-	Published ordered[map[string]map[string]float64] `yaml:"published"`
+	Title     string                                `yaml:"title"`
+	Data      string                                `yaml:"data"`
+	Datasets  []datasetEntry                        `yaml:"datasets"`
+	Lookups   map[string]map[string]string          `yaml:"lookups"` // by placeholder, then by dataset
+	Flags     sweep                                 `yaml:"flags"`
+	Variants  ordered[variantEntry]                 `yaml:"variants"`
+	Seeds     []int                                 `yaml:"seeds"`
+	Sizes     []string                              `yaml:"sizes"`
+	Folds     int                                   `yaml:"folds"`
+	Draws     int                                   `yaml:"draws"`
+	Systems   ordered[map[string]string]            `yaml:"systems"` // the paths of their predictions, by split
+	Baseline  string                                `yaml:"baseline"`
+	Published ordered[map[string]map[string]figure] `yaml:"published"`
 }
 
 func (f *file) setDefaults(path string) {
@@ -42,10 +45,13 @@ func (f *file) setDefaults(path string) {
 }
 
 type variantEntry struct {
-	Datasets []string `yaml:"datasets"` // patterns of the names it runs on; all if empty
-	Together bool     `yaml:"together"` // One model learns all of those.
-	Trials   int      `yaml:"trials"`   // the most that a sweep tries; all if 0
-	Flags    sweep    `yaml:",inline"`
+	Datasets []string         `yaml:"datasets"` // patterns of the names it runs on; all if empty
+	Together bool             `yaml:"together"` // One model learns all of those.
+	Trials   int              `yaml:"trials"`   // the most that a sweep tries; all if 0
+	Sizes    []string         `yaml:"sizes"`    // in the place of the grid's
+	From     string           `yaml:"from"`     // the variant whose runs it finetunes
+	Helpers  ordered[float64] `yaml:"helpers"`  // the weights of datasets that are only trained on
+	Flags    sweep            `yaml:",inline"`
 }
 
 // ordered is a mapping that keeps its order, which is that of a report's columns.

@@ -35,7 +35,14 @@ func (p *Plan) Select(f Filter) (*Plan, error) {
 	part := *p
 	var errs [4]error
 	part.Datasets, errs[0] = match("dataset", p.Datasets, f.Datasets)
-	part.Variants, errs[1] = match("variant", p.Variants, f.Variants)
+	part.Whole = len(p.Datasets)
+	columns := slices.Clone(p.Variants)
+	for _, published := range p.Published {
+		columns = append(columns, published.Name)
+	}
+	columns, errs[1] = match("variant", columns, f.Variants)
+	part.Variants = slices.DeleteFunc(slices.Clone(p.Variants), func(name string) bool { return !slices.Contains(columns, name) })
+	part.Published = slices.DeleteFunc(slices.Clone(p.Published), func(other Published) bool { return !slices.Contains(columns, other.Name) })
 	sizes, errs[2] = match("size", sizes, f.Sizes)
 	seeds, errs[3] = match("seed", seeds, f.Seeds)
 	if err := cmp.Or(errs[:]...); err != nil {

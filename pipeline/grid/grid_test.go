@@ -31,7 +31,7 @@ func finish(t *testing.T, r Run, format int) Folder {
 	testenv.Must(t, os.MkdirAll(folder.Path(r), 0o777))
 	asRun := r
 	asRun.Flags = migrate.Defaults{}.Of(format, nil).Apply(r.Flags)
-	in, err := asRun.read()
+	in, _, err := asRun.Read()
 	testenv.Must(t, err)
 	cfg := r.Config()
 	if format == 1 {

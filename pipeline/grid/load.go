@@ -16,6 +16,8 @@ type Options struct {
 	Root string // where its paths start, if not where it says
 	// Overrides are flags that outrank those of every variant that trains a network.
 	Overrides map[string]string
+	// Sizes, if given, replace those of the grid and of its variants.
+	Sizes []string
 	// Filter picks the runs whose files are read. The others are planned, but cannot be run.
 	Filter Filter
 }
@@ -99,21 +101,29 @@ type reader struct {
 }
 
 func (c *reader) identify(r *Run) error {
+	if r.From != nil {
+		if err := c.identify(r.From); err != nil {
+			return err
+		}
+	}
 	if c.dataset != r.Dataset || c.inputs == nil {
 		*c = reader{r.Dataset, map[string]*inputs.Inputs{}}
 	}
 	given := r.Flags.Values()
-	key := fmt.Sprint(r.Files, given.Lang, given.Aux != "", given.Evidence, given.Patience > 0)
+	key := fmt.Sprint(r.Files, given.Lang, given.Aux != "", given.Evidence, given.Patience > 0, given.Fold, given.FrequencyPower > 0)
+	if r.From != nil {
+		key += r.From.Name()
+	}
 	if c.inputs[key] == nil {
-		in, err := r.read()
+		in, _, err := r.Read()
 		if err != nil {
 			return err
 		}
 		c.inputs[key] = in
 	}
 	in := c.inputs[key]
-	for _, rows := range in.Train.ByLanguage() {
-		if r.Size > len(rows) {
+	for language, rows := range in.Train.ByLanguage() {
+		if r.Size > len(rows) && in.Train.Helpers[language] == 0 {
 			return fmt.Errorf("size %d is more than the %d training rows of %s", r.Size, len(rows), r.Dataset)
 		}
 	}

@@ -16,14 +16,17 @@ const MaxRuns = 100_000
 
 // Plan is a grid with its patterns resolved.
 type Plan struct {
-	Format    int               `json:"format"`
-	Title     string            `json:"title"`
-	Datasets  []string          `json:"datasets"`
-	Variants  []string          `json:"variants"`
-	Sizes     []int             `json:"sizes"` // 0 is the whole training file
-	Baseline  string            `json:"baseline,omitempty"`
-	Published []Published       `json:"published,omitempty"`
-	Overrides map[string]string `json:"overrides,omitempty"`
+	Format    int                          `json:"format"`
+	Title     string                       `json:"title"`
+	Datasets  []string                     `json:"datasets"`
+	Variants  []string                     `json:"variants"`
+	Sizes     []int                        `json:"sizes"` // 0 is the whole training file
+	Baseline  string                       `json:"baseline,omitempty"`
+	Published []Published                  `json:"published,omitempty"`
+	Overrides map[string]string            `json:"overrides,omitempty"`
+	Lookups   map[string]map[string]string `json:"lookups,omitempty"` // by placeholder, then by dataset
+	// Whole is the number of datasets before any filter.
+	Whole int `json:"-"`
 	migrate.Defaults
 	Runs []Run `json:"runs"`
 }
@@ -39,12 +42,6 @@ func (p *Plan) sortByDataset() {
 
 // longestName is that of a folder, in bytes.
 const longestName = 255
-
-// Published holds someone else's accuracies, by split and dataset.
-type Published struct {
-	Name     string                        `json:"name"`
-	Accuracy map[string]map[string]float64 `json:"accuracy"`
-}
 
 func (p *Plan) check() error {
 	if err := cmp.Or(distinct("dataset", p.Datasets), distinct("variant", p.Variants), distinct("size", p.Sizes)); err != nil {
@@ -64,7 +61,7 @@ func (p *Plan) check() error {
 				return fmt.Errorf("published %s: unknown key %s; give dev or test", published.Name, split)
 			}
 			for name := range figures {
-				if !slices.Contains(p.Datasets, name) {
+				if name != Average && !slices.Contains(p.Datasets, name) {
 					return fmt.Errorf("published %s: %q is not a dataset", published.Name, name)
 				}
 			}

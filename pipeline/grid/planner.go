@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/flexion/flexion/g2p"
 	"github.com/flexion/flexion/internal/migrate"
@@ -22,39 +19,45 @@ type planner struct {
 	Options
 	migrate.Defaults
 	file file
+	// members are all the datasets, with the helpers.
+	members []member
 }
 
 func (p planner) plan() (*Plan, error) {
 	plan := &Plan{Format: saved.Format, Title: p.file.Title, Baseline: p.file.Baseline, Defaults: p.Defaults, Overrides: p.Overrides}
-	var members []member
+	plan.Lookups = p.file.Lookups
 	for _, entry := range p.file.Datasets {
-		found, err := entry.members(p.Root, p.file.Lookups)
+		found, err := entry.members(p.Root, p.file)
 		if err != nil {
 			return nil, err
 		}
-		members = append(members, found...)
-	}
-	for _, m := range members {
-		plan.Datasets = append(plan.Datasets, m.name)
+		p.members = append(p.members, found...)
+		for _, m := range found {
+			if !entry.Helper {
+				plan.Datasets = append(plan.Datasets, m.name)
+			}
+		}
 	}
 	for _, variant := range p.file.Variants {
 		plan.Variants = append(plan.Variants, variant.name)
-	}
-	for _, text := range p.file.Sizes {
-		size, err := parseSize(text)
+		sizes, err := p.sizes(variant.value)
 		if err != nil {
 			return nil, err
 		}
-		plan.Sizes = append(plan.Sizes, size)
+		for _, size := range sizes {
+			if !slices.Contains(plan.Sizes, size) {
+				plan.Sizes = append(plan.Sizes, size)
+			}
+		}
 	}
-	for _, e := range p.file.Published {
-		plan.Published = append(plan.Published, Published{e.name, e.value})
+	if err := p.addOthers(plan); err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(plan.check(), distinct("seed", p.file.Seeds)); err != nil {
+	if err := cmp.Or(plan.check(), distinct("seed", p.file.Seeds), p.file.checkRepeats()); err != nil {
 		return nil, err
 	}
 	for _, variant := range p.file.Variants {
-		if err := p.addVariant(plan, members, variant); err != nil {
+		if err := p.addVariant(plan, variant); err != nil {
 			return nil, fmt.Errorf("line %d, variant %s: %w", variant.line, variant.name, err)
 		}
 	}
@@ -62,8 +65,8 @@ func (p planner) plan() (*Plan, error) {
 	return plan, nil
 }
 
-func (p planner) addVariant(plan *Plan, all []member, variant entry[variantEntry]) error {
-	groups, err := variant.value.groups(plan.Datasets, all)
+func (p planner) addVariant(plan *Plan, variant entry[variantEntry]) error {
+	groups, err := variant.value.groups(plan.Datasets, p.members)
 	if err != nil {
 		return err
 	}
@@ -79,16 +82,27 @@ func (p planner) addVariant(plan *Plan, all []member, variant entry[variantEntry
 	if err != nil {
 		return err
 	}
-	if count := len(plan.Runs) + len(groups)*len(trials)*len(plan.Sizes)*len(p.file.Seeds); count > MaxRuns {
+	sizes, _ := p.sizes(variant.value) // They have been checked.
+	repeats := len(sizes) * len(p.file.Seeds) * max(p.file.Folds, 1) * max(p.file.Draws, 1)
+	if count := len(plan.Runs) + len(groups)*len(trials)*repeats; count > MaxRuns {
 		return fmt.Errorf("the grid has at least %d runs; the limit is %d", count, MaxRuns)
+	}
+	starts, err := newStarts(plan.Runs, variant.value.From)
+	if err != nil {
+		return err
 	}
 	for _, group := range groups {
 		for _, t := range trials {
-			run, err := p.newRun(group, variant, t)
+			template, err := p.newRun(group, variant, t)
 			if err != nil {
 				return err
 			}
-			plan.Runs = append(plan.Runs, p.sizesAndSeeds(run, plan.Sizes)...)
+			for _, run := range p.repeats(template, sizes) {
+				if err := starts.link(&run); err != nil {
+					return err
+				}
+				plan.Runs = append(plan.Runs, run)
+			}
 		}
 	}
 	return nil
@@ -111,7 +125,12 @@ func (p planner) newRun(group []member, variant entry[variantEntry], t trial) (r
 	run = Run{Format: saved.Format, Dataset: group[0].name, Variant: variant.name, Trial: t.name, Files: p.files(group[0])}
 	if len(group) > 1 {
 		run.Dataset = together
-		run.Files, err = p.joinFiles(group)
+	}
+	if len(group) > 1 || variant.value.Helpers != nil {
+		run.Files, err = p.joinFiles(group, variant.value.Helpers)
+	}
+	if variant.value.From != "" {
+		run.From = new(Run) // Each of its repeats is linked to a run of its own.
 	}
 	if err != nil {
 		return run, err
@@ -122,6 +141,7 @@ func (p planner) newRun(group []member, variant entry[variantEntry], t trial) (r
 	if len(url.PathEscape(t.name)) > longestName {
 		return run, fmt.Errorf("the trial %s is too long to name a folder; sweep fewer flags", t.name)
 	}
+	run.IsStart = slices.ContainsFunc(p.file.Variants, func(other entry[variantEntry]) bool { return other.value.From == variant.name })
 	return run, p.choose(&run, group[0], t.flags, variant.value.Flags)
 }
 
@@ -131,44 +151,6 @@ func (p planner) files(m member) Files {
 		*path = m.locate(p.Root, *path)
 	}
 	return f
-}
-
-func (p planner) joinFiles(group []member) (joined Files, err error) {
-	var languages []LanguageFiles
-	for i, m := range group {
-		f := p.files(m)
-		languages = append(languages, LanguageFiles{m.name, f.Train, f.Dev, f.Test})
-		f.Train, f.Dev, f.Test = "", "", ""
-		if f.Example || strings.Contains(m.name, "=") || i > 0 && !reflect.DeepEqual(f, joined) {
-			return joined, fmt.Errorf("%s cannot join the others: each needs files that are read in the same way, and a name without =", m.name)
-		}
-		joined = f
-	}
-	joined.Languages = languages
-	return joined, nil
-}
-
-func (p planner) sizesAndSeeds(template Run, sizes []int) (runs []Run) {
-	seeds := p.file.Seeds
-	seeded := isNetwork(template.Flags)
-	if !seeded {
-		seeds = []int{0}
-	}
-	for _, size := range sizes {
-		for _, seed := range seeds {
-			run := template
-			run.Size = size
-			run.Seed = seed
-			if seeded {
-				run.Flags = config.Overlay(run.Flags, config.Pick(config.Config{Seed: seed}, "seed"))
-			}
-			if size > 0 {
-				run.Flags = config.Overlay(run.Flags, config.Pick(config.Config{Rows: size}, "rows"))
-			}
-			runs = append(runs, run)
-		}
-	}
-	return runs
 }
 
 func isNetwork(flags config.Choices) bool {
@@ -186,7 +168,7 @@ func (p planner) choose(run *Run, m member, flags map[string]string, ofVariant s
 	if err == nil && isNetwork(run.Flags) {
 		err = p.lay(run, m, p.Overrides)
 	}
-	if err != nil || run.Files.Init != "" { // Its other settings are those of a model that is yet to be read.
+	if err != nil || run.Files.Init != "" || run.From != nil { // Its other settings are those of a model that is yet to be read.
 		return err
 	}
 	if _, err := config.Resolve(nil, run.Flags); err != nil {
@@ -199,11 +181,14 @@ func (p planner) choose(run *Run, m member, flags map[string]string, ofVariant s
 // lay puts flags over a run's own.
 func (p planner) lay(run *Run, m member, flags map[string]string) error {
 	if flags["seed"]+flags["rows"] != "" {
-		return errors.New("give seeds and sizes as the grid's own lists, not as the flags seed and rows")
+		return errors.New("give seeds and sizes as the grid's own lists, not as the flags seed and rows; --resize replaces the sizes")
+	}
+	if flags["fold"]+flags["folds"]+flags["draw"] != "" {
+		return errors.New("give folds and draws for the whole grid, not as flags")
 	}
 	flags = maps.Clone(flags)
 	for name, text := range flags {
-		if run.Files.Languages != nil && placeholder.MatchString(text) {
+		if len(run.Datasets()) > 1 && placeholder.MatchString(text) {
 			return fmt.Errorf("%s has a placeholder, which has no one value in a model of several datasets", name)
 		}
 	}
@@ -230,13 +215,4 @@ func (p planner) language(lang string) string {
 		return lang
 	}
 	return resolve(p.Root, lang)
-}
-
-// parseSize reads a number of rows, or "all" as 0.
-func parseSize(text string) (int, error) {
-	size, err := strconv.Atoi(text)
-	if text != "all" && (err != nil || size < 1) {
-		return 0, fmt.Errorf("the size %q is neither a number of rows nor all", text)
-	}
-	return size, nil
 }

@@ -20,6 +20,8 @@ func (r *Report) CSV() ([]byte, error) {
 		rows = r.detailRows
 	case Trials:
 		rows = r.trialRows
+	case Wins, Slopes, Data:
+		rows = r.cellRows
 	}
 	var out bytes.Buffer
 	err := csv.NewWriter(&out).WriteAll(rows())
@@ -28,6 +30,27 @@ func (r *Report) CSV() ([]byte, error) {
 
 func (k key) cells() []string {
 	return []string{grid.SizeName(k.size), sheet.Inert(k.dataset), sheet.Inert(k.variant)}
+}
+
+// cellRows has a row for each cell of the layout's tables.
+func (r *Report) cellRows() [][]string {
+	rows := [][]string{{"table", "dataset", "group", "column", "value"}}
+	for number, t := range r.tables(nil) {
+		for _, row := range t.Rows {
+			cells := row.Cells
+			for _, g := range t.Groups {
+				for _, column := range g.Splits {
+					value := strings.TrimPrefix(cells[0].Text, "+")
+					if _, err := strconv.ParseFloat(value, 64); err != nil {
+						value = sheet.Inert(cells[0].Text)
+					}
+					rows = append(rows, []string{strconv.Itoa(number + 1), sheet.Inert(row.Name), sheet.Inert(g.Name), sheet.Inert(column), value})
+					cells = cells[1:]
+				}
+			}
+		}
+	}
+	return rows
 }
 
 func (r *Report) detailRows() [][]string {
@@ -61,7 +84,7 @@ func (r *Report) trialRows() [][]string {
 }
 
 func (r *Report) scoreRows() [][]string {
-	rows := [][]string{{"size", "dataset", "variant", "split", strings.ReplaceAll(r.metric(), " ", "_"), "deviation", "seeds", "datasets", "p", "status"}}
+	rows := [][]string{{"size", "dataset", "variant", "split", strings.ReplaceAll(r.Metric.String(), " ", "_"), "deviation", "seeds", "datasets", "p", "status"}}
 	written := map[[4]string]bool{} // Sections can overlap.
 	for _, s := range r.sections() {
 		size := grid.SizeName(s.size)

@@ -77,7 +77,7 @@ func (r *Report) figures() ([]*figure, error) {
 		name:     "learning-curves",
 		title:    "Learning curves",
 		xLabel:   "training rows",
-		yLabel:   split + " " + r.metric(),
+		yLabel:   split + " " + r.Metric.String(),
 		logX:     true,
 		variants: variants,
 	}
@@ -85,19 +85,9 @@ func (r *Report) figures() ([]*figure, error) {
 		learning.add("average", func(variant string) curve { return r.learningCurve(variant, r.plan.Datasets, split) })
 	}
 	for _, dataset := range r.plan.Datasets {
-		histories := map[string][]map[string][]float64{}
-		for _, variant := range variants {
-			runs := r.runs[key{dataset, variant, r.largestSize()}]
-			if slices.ContainsFunc(runs, func(run run) bool { return run.state != grid.Done }) {
-				continue
-			}
-			for _, run := range runs {
-				columns, err := record.ReadColumns(r.folder.Path(run.Run, record.MetricsName))
-				if err != nil {
-					return nil, err
-				}
-				histories[variant] = append(histories[variant], columns)
-			}
+		histories, err := r.histories(dataset)
+		if err != nil {
+			return nil, err
 		}
 		for f, column := range map[*figure]string{loss: record.LossColumn, secondary: record.SecondaryColumn} {
 			f.add(dataset, func(variant string) curve {
@@ -109,6 +99,25 @@ func (r *Report) figures() ([]*figure, error) {
 		learning.add(dataset, func(variant string) curve { return r.learningCurve(variant, []string{dataset}, split) })
 	}
 	return slices.DeleteFunc([]*figure{learning, loss, dev, secondary, slopes}, func(f *figure) bool { return len(f.panels) == 0 }), nil
+}
+
+// histories returns the columns of each run's metrics at the largest size, for the variants whose runs are all done.
+func (r *Report) histories(dataset string) (map[string][]map[string][]float64, error) {
+	histories := map[string][]map[string][]float64{}
+	for _, variant := range r.plan.Variants {
+		runs := r.runs[key{dataset, variant, r.largestSize()}]
+		if slices.ContainsFunc(runs, func(run run) bool { return run.state != grid.Done }) {
+			continue
+		}
+		for _, run := range runs {
+			columns, err := record.ReadColumns(r.folder.Path(run.Run, record.MetricsName))
+			if err != nil {
+				return nil, err
+			}
+			histories[variant] = append(histories[variant], columns)
+		}
+	}
+	return histories, nil
 }
 
 // epochCurve ends where the first seed did.
@@ -140,7 +149,8 @@ func (r *Report) learningCurve(variant string, datasets []string, split string) 
 		rows := 0.0
 		for _, dataset := range datasets {
 			first := r.runs[key{dataset, variant, size}][0]
-			rows += float64(first.result.Data["train"].Rows) / float64(len(first.Datasets())*len(datasets))
+			own := first.result.Data["train"].Rows - first.result.Data["helpers"].Rows
+			rows += float64(own) / float64(len(first.Datasets())*len(datasets))
 		}
 		points = append(points, point{max(rows, 1), s.values})
 	}

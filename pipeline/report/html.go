@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"html/template"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -77,53 +76,6 @@ func (r *Report) mistakes() (all []mistakes, err error) {
 	return all, nil
 }
 
-// narrowed cuts each wide table into several, one below the other, so that all of it is in sight and in print.
-func narrowed(tables []table) (parts []table) {
-	const room = 96 // characters, beside the rows' names
-	for _, t := range tables {
-		part := table{Caption: t.Caption, Corner: t.Corner}
-		first, next, used := 0, 0, 0 // the part's cells, and their width
-		finish := func() {
-			for _, whole := range t.Rows {
-				whole.Cells = whole.Cells[first:next]
-				part.Rows = append(part.Rows, whole)
-			}
-			parts = append(parts, part)
-		}
-		for _, g := range t.Groups {
-			width := t.width(g, next)
-			if used > 0 && used+width > room {
-				finish()
-				part = table{Corner: t.Corner}
-				first = next
-				used = 0
-			}
-			part.Groups = append(part.Groups, g)
-			next += len(g.Splits)
-			used += width
-		}
-		finish()
-	}
-	return parts
-}
-
-// width is about how many characters a group takes, whose cells begin at first.
-func (t table) width(g group, first int) (width int) {
-	const padding = 3
-	for column := range g.Splits {
-		widest := 0
-		for _, row := range t.Rows {
-			c := row.Cells[first+column]
-			widest = max(widest, len(c.Text)+min(len(c.Deviation), 1)*2+len(c.Deviation))
-		}
-		width += widest + padding
-	}
-	for word := range strings.FieldsSeq(g.Name) {
-		width = max(width, len(word)+padding)
-	}
-	return width
-}
-
 // HTML writes one page that needs no other file and runs no script.
 func (r *Report) HTML(plots []Plot) ([]byte, error) {
 	mistakes, err := r.mistakes()
@@ -146,7 +98,7 @@ func (r *Report) HTML(plots []Plot) ([]byte, error) {
 	}
 	var out bytes.Buffer
 	err = page.Execute(&out, map[string]any{
-		"Title": r.plan.Title, "Runs": len(r.plan.Runs), "Problems": r.Problems, "Tables": narrowed(r.tables(underlinedAndBold)),
+		"Title": r.plan.Title, "Runs": len(r.plan.Runs), "Problems": r.Problems, "Tables": narrowed(r.tables(underlinedAndBold), 112),
 		"Settings": r.settings(), "Details": details, "Trials": trials, "Plots": plots, "Mistakes": mistakes,
 	})
 	return out.Bytes(), err

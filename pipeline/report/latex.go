@@ -17,26 +17,30 @@ var latexEscapes = strings.NewReplacer(
 
 const preamble = `\documentclass{article}
 \usepackage[margin=2cm]{geometry}
-\usepackage{booktabs,graphicx,iftex}
+\usepackage{booktabs,float,graphicx,iftex}
 \ifPDFTeX\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}\usepackage[T1]{fontenc}\fi
-% Shrinks a table that is wider or taller than the page.
+% Tables are cut into parts that fit a page. This shrinks one whose names are too long even so.
 \newsavebox\fitted
-\newcommand\fit[1]{\sbox\fitted{#1}%
-  \ifdim\wd\fitted>\linewidth\sbox\fitted{\resizebox{\linewidth}{!}{\usebox\fitted}}\fi
-  \ifdim\dimexpr\ht\fitted+\dp\fitted>.9\textheight\sbox\fitted{\resizebox*{!}{.9\textheight}{\usebox\fitted}}\fi
-  \usebox\fitted}
+\newcommand\fit[1]{\sbox\fitted{\small#1}%
+  \ifdim\wd\fitted>\linewidth\resizebox{\linewidth}{!}{\usebox\fitted}\else\usebox\fitted\fi}
 `
 
 var underlinedAndBold = map[string]string{"dev": "underlined", "test": "in bold"}
 
-// LaTeX writes a whole document, with the best dev scores underlined and the best test scores bold.
-func (r *Report) LaTeX() ([]byte, error) {
+// LaTeX writes a whole document, with the best dev scores underlined and the best test scores bold. It
+// includes the plots, from PDF files beside it.
+func (r *Report) LaTeX(plots ...Plot) ([]byte, error) {
+	const lineLength, pageLength = 92, 48
 	var body, out bytes.Buffer
-	for _, t := range r.tables(underlinedAndBold) {
+	for _, t := range shortened(narrowed(r.tables(underlinedAndBold), lineLength), pageLength) {
 		writeLaTeX(&body, t)
 	}
+	for _, plot := range plots {
+		const figure = "\\begin{figure}[H]\n\\centering\n\\includegraphics[width=\\linewidth,height=.9\\textheight,keepaspectratio]{%s.pdf}\n\\caption{%s}\n\\end{figure}\n"
+		fmt.Fprintf(&body, figure, plot.Name, latexEscapes.Replace(plot.Title))
+	}
 	for _, line := range r.settings() {
-		fmt.Fprintf(&body, "\\noindent{}%s\\par\n", latexEscapes.Replace(line))
+		fmt.Fprintf(&body, "{\\raggedright{}%s\\par}\n", latexEscapes.Replace(line))
 	}
 	out.WriteString(preamble)
 	// pdfLaTeX stops at a character that it has no glyph for, so it gets the code point to show.
@@ -57,9 +61,15 @@ func writeLaTeX(out *bytes.Buffer, t table) {
 	for _, g := range t.Groups {
 		names += fmt.Sprintf(` & \multicolumn{%d}{c}{%s}`, len(g.Splits), s.escape(g.Name))
 		rules += fmt.Sprintf(`\cmidrule(lr){%d-%d}`, len(splits)+1, len(splits)+len(g.Splits))
-		splits = append(splits, g.Splits...)
+		for _, split := range g.Splits {
+			splits = append(splits, s.escape(split))
+		}
 	}
-	fmt.Fprintf(out, "\\begin{table}[!htbp]\n\\centering\n\\fit{\\begin{tabular}{l%s}\n\\toprule\n", strings.Repeat("r", len(splits)-1))
+	caption := `{\small Table \thetable, continued.\par}`
+	if t.Caption != "" {
+		caption = `\caption{` + s.escape(t.Caption) + "}"
+	}
+	fmt.Fprintf(out, "\\begin{table}[H]\n\\centering\n%s\\smallskip\n\\fit{\\begin{tabular}{l%s}\n\\toprule\n", caption, strings.Repeat("r", len(splits)-1))
 	if len(t.Groups) > 1 || t.Groups[0].Name != "" {
 		fmt.Fprintf(out, "%s \\\\\n%s\n", names, rules)
 	}
@@ -70,5 +80,5 @@ func writeLaTeX(out *bytes.Buffer, t table) {
 		}
 		out.WriteString(strings.Join(s.row(row), " & ") + " \\\\\n")
 	}
-	fmt.Fprintf(out, "\\bottomrule\n\\end{tabular}}\n\\caption{%s}\n\\end{table}\n", s.escape(t.Caption))
+	out.WriteString("\\bottomrule\n\\end{tabular}}\n\\end{table}\n")
 }

@@ -16,8 +16,8 @@ import (
 // Options choose what a report shows.
 type Options struct {
 	Splits   []string // dev, test or both; if empty, those that were scored
-	Distance bool     // edit distance instead of accuracy
-	Baseline string   // the variant that p-values are against; if empty, the grid's
+	Metric   Metric
+	Baseline string // the variant that p-values are against; if empty, the grid's
 	Layout   Layout
 	Window   [2]int // the part of training, in percent, whose slopes are drawn
 }
@@ -31,7 +31,53 @@ const (
 	Summary                 // averages only, with variants named ROW/COLUMN laid out so
 	Details                 // for each dataset: intervals, tests over lemmas and seeds, and seen and unseen lemmas and tags
 	Trials                  // the dev scores of each sweep
+	Wins                    // each variant's lead over the baseline by dataset, and the count of those it wins and loses
+	Slopes                  // the variance of the secondary loss's slopes where inflection stalls
+	Data                    // each dataset's rows and lookups
+	All                     // the tables of all the layouts above, but for the details and the trials
+	Runs                    // a row for each run and split, for programs to read
+	Items                   // likewise, for each row that a run was scored on
 )
+
+// Metric is what a table's cells hold.
+type Metric int
+
+// The metrics.
+const (
+	Accuracy Metric = iota
+	Distance
+	TokenAccuracy
+	SymbolErrorRate
+)
+
+func (m Metric) String() string {
+	return [...]string{"accuracy", "edit distance", "token accuracy", "symbol error rate"}[m]
+}
+
+// sign is -1 if less is better.
+func (m Metric) sign() float64 {
+	if m == Distance || m == SymbolErrorRate {
+		return -1
+	}
+	return 1
+}
+
+// of returns a split's figure, or nil if it has none.
+func (m Metric) of(s record.Scored, split string) *float64 {
+	scores := s.Of(split)
+	rates, hasRates := s.Rates[split]
+	switch {
+	case scores == nil:
+		return nil
+	case m == Accuracy:
+		return &scores.Accuracy
+	case m == Distance:
+		return &scores.EditDistance
+	case m == SymbolErrorRate && hasRates:
+		return &rates.SymbolErrorRate
+	}
+	return rates.TokenAccuracy
+}
 
 // Report holds the scores of a plan's runs.
 type Report struct {
@@ -123,6 +169,7 @@ func (r *Report) read(planned grid.Run) run {
 type score struct {
 	values []float64
 	mark   string
+	spread float64 // as it was published
 }
 
 // The marks that stand in for a score.
@@ -137,7 +184,9 @@ func (s score) mean() float64 { return stat.Mean(s.values, nil) }
 
 // deviation is the sample's, over seeds; NaN for a single one.
 func (s score) deviation() float64 {
-	if len(s.values) < 2 {
+	if s.spread > 0 {
+		return s.spread
+	} else if len(s.values) < 2 {
 		return math.NaN()
 	}
 	return stat.StdDev(s.values, nil)
@@ -152,14 +201,14 @@ type system struct {
 func (r *Report) score(sys system, dataset string, size int, split string) score {
 	if sys.published != nil {
 		if value, ok := sys.published.Accuracy[split][dataset]; ok {
-			return score{values: []float64{value}}
+			return score{values: []float64{value}, spread: sys.published.Deviation[split][dataset]}
 		}
 		return score{mark: unscored}
 	}
-	return scoreOf(r.runs[key{dataset, sys.name, size}], split, r.Distance)
+	return scoreOf(r.runs[key{dataset, sys.name, size}], split, r.Metric)
 }
 
-func scoreOf(runs []run, split string, distance bool) score {
+func scoreOf(runs []run, split string, metric Metric) score {
 	if len(runs) == 0 {
 		return score{mark: unscored}
 	}
@@ -168,15 +217,13 @@ func scoreOf(runs []run, split string, distance bool) score {
 	}
 	var s score
 	for _, run := range runs {
-		switch scores := run.Of(split); {
+		switch value := metric.of(run.Scored, split); {
 		case run.state != grid.Done:
 			return score{mark: missing}
-		case scores == nil:
+		case value == nil:
 			return score{mark: unscored}
-		case distance:
-			s.values = append(s.values, scores.EditDistance)
 		default:
-			s.values = append(s.values, scores.Accuracy)
+			s.values = append(s.values, *value)
 		}
 	}
 	return s
@@ -184,6 +231,11 @@ func scoreOf(runs []run, split string, distance bool) score {
 
 // average is each seed's mean over the datasets. There is none unless all have a score.
 func (r *Report) average(sys system, datasets []string, size int, split string) score {
+	if sys.published != nil && len(datasets) == r.plan.Whole {
+		if given := r.score(sys, grid.Average, size, split); given.mark == "" {
+			return given
+		}
+	}
 	var scores []score
 	for _, dataset := range datasets {
 		scores = append(scores, r.score(sys, dataset, size, split))
@@ -210,11 +262,4 @@ func averageOf(scores []score) (average score) {
 		}
 	}
 	return average
-}
-
-func (r *Report) metric() string {
-	if r.Distance {
-		return "edit distance"
-	}
-	return "accuracy"
 }

@@ -65,7 +65,7 @@ func TestScoresAveragesAndTests(t *testing.T) {
 	expect(t, folder, Options{},
 		"dataset|old dev|old test|new dev|new test|x (published) test",
 		"a|*50.00*|50.00|40.00|**60.00**|10.00", "average|*40.00*|60.00|25.00|**75.00**|54.50", "p against old|||0.500|0.500|")
-	expect(t, folder, Options{Distance: true, Splits: []string{"test"}}, "b|0.300|**0.100**")
+	expect(t, folder, Options{Metric: Distance, Splits: []string{"test"}}, "b|0.300|**0.100**")
 }
 
 func TestSummaryOverSeeds(t *testing.T) {

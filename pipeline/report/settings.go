@@ -40,8 +40,9 @@ func describeVariant(runs []grid.Run) string {
 	var seeds []int
 	for _, run := range runs {
 		flags := run.Flags.Texts()
-		delete(flags, "seed")
-		delete(flags, "rows")
+		for _, repeated := range []string{"seed", "rows", "draw", "fold"} {
+			delete(flags, repeated)
+		}
 		maps.Copy(flags, fileFlags(run.Files))
 		for name, value := range flags {
 			if values[name] == nil {
@@ -61,8 +62,16 @@ func describeVariant(runs []grid.Run) string {
 		}
 	}
 	text := asFlags(shown)
-	if runs[0].Files.Languages != nil {
+	if len(runs[0].Datasets()) > 1 {
 		text += "; one model for " + strings.Join(runs[0].Datasets(), ", ")
+	}
+	for _, language := range runs[0].Files.Languages {
+		if language.Weight > 0 {
+			text += fmt.Sprintf("; helped by %s at weight %g", language.Name, language.Weight)
+		}
+	}
+	if runs[0].From != nil {
+		text += "; finetuned from " + runs[0].From.Variant
 	}
 	if seeds != nil {
 		text += "; seeds " + strings.ReplaceAll(strings.Trim(fmt.Sprint(seeds), "[]"), " ", ", ")

@@ -12,7 +12,12 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/flexion/flexion/internal/record"
+	"github.com/flexion/flexion/pipeline/config"
+	"github.com/flexion/flexion/pipeline/grid"
 )
+
+// EarlyTraining is the usual window of slopes, in percent.
+var EarlyTraining = [2]int{10, 30}
 
 func (r *Report) slopesTitle() string {
 	return fmt.Sprintf("Secondary slopes where inflection stalls (%d–%d%% of training)", r.Window[0], r.Window[1])
@@ -32,6 +37,39 @@ func stalledSlopes(histories []map[string][]float64, window [2]int) (slopes []fl
 		}
 	}
 	return slopes
+}
+
+// slopeTables has a column for each variant that learns two tasks at once.
+func (r *Report) slopeTables() []table {
+	t := table{Caption: r.slopesTitle() + ": how many there are, and their variance.", Corner: "dataset"}
+	for _, variant := range r.plan.Variants {
+		isMultiTask := func(run grid.Run) bool {
+			return run.Variant == variant && run.Flags.Has("aux") && run.Config().Setup == config.MultiTask
+		}
+		if slices.ContainsFunc(r.plan.Runs, isMultiTask) {
+			t.Groups = append(t.Groups, group{variant, []string{"epochs", "variance"}})
+		}
+	}
+	if t.Groups == nil {
+		return nil
+	}
+	for _, dataset := range r.plan.Datasets {
+		histories, _ := r.histories(dataset) // What cannot be read has no figure.
+		line := row{Name: dataset}
+		for _, g := range t.Groups {
+			cells := []cell{{Text: unscored}, {Text: unscored}}
+			slopes := stalledSlopes(histories[g.Name], r.Window)
+			if histories[g.Name] != nil {
+				cells[0].Text = fmt.Sprint(len(slopes))
+			}
+			if len(slopes) > 1 {
+				cells[1].Text = fmt.Sprintf("%.2e", stat.Variance(slopes, nil))
+			}
+			line.Cells = append(line.Cells, cells...)
+		}
+		t.Rows = append(t.Rows, line)
+	}
+	return []table{t}
 }
 
 // addViolins keeps a panel if any variant has values.

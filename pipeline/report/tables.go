@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/flexion/flexion/pipeline/grid"
 )
 
 // table is what each format draws.
@@ -58,7 +60,11 @@ func (r *Report) sections() (sections []section) {
 				}
 			}
 			for _, published := range r.plan.Published {
-				if sys := (system{published.Name + " (published)", &published}); size == r.largestSize() && len(r.splitsOf(sys)) > 0 {
+				sys := system{published.Name + " (published)", &published}
+				if published.Scored {
+					sys.name = published.Name
+				}
+				if size == r.largestSize() && len(r.splitsOf(sys)) > 0 && r.fits(published, s) {
 					s.systems = append(s.systems, sys)
 				}
 			}
@@ -66,6 +72,11 @@ func (r *Report) sections() (sections []section) {
 		}
 	}
 	return sections
+}
+
+// fits is false of the published figures for a variant that the section does not have.
+func (r *Report) fits(published grid.Published, s section) bool {
+	return !slices.Contains(r.plan.Variants, published.Name) || slices.Contains(s.systems, system{name: published.Name})
 }
 
 func (r *Report) largestSize() int {
@@ -77,41 +88,64 @@ func (r *Report) largestSize() int {
 
 func (r *Report) splitsOf(sys system) []string {
 	return slices.DeleteFunc(slices.Clone(r.Splits), func(split string) bool {
-		return sys.published != nil && (r.Distance || sys.published.Accuracy[split] == nil)
+		return sys.published != nil && (r.Metric != Accuracy || sys.published.Accuracy[split] == nil)
 	})
 }
 
 // tables returns those of the report's layout. marks says how a format shows each split's best score.
-func (r *Report) tables(marks map[string]string) (tables []table) {
-	switch r.Layout {
+func (r *Report) tables(marks map[string]string) []table { return r.tablesOf(r.Layout, marks) }
+
+func (r *Report) tablesOf(layout Layout, marks map[string]string) (tables []table) {
+	switch layout {
 	case Details:
 		return r.detailTables()
 	case Trials:
 		return r.trialTables()
+	case Wins:
+		return r.winTables()
+	case Slopes:
+		return r.slopeTables()
+	case Data:
+		return r.dataTables()
+	case All:
+		for _, part := range []Layout{Data, Summary, ByDataset, Wins, Slopes} {
+			tables = append(tables, r.tablesOf(part, marks)...)
+		}
+		return tables
 	}
 	for _, s := range r.sections() {
 		layOut := r.byDataset
-		if r.Layout == Summary {
+		if layout == Summary {
 			layOut = r.summary
 		}
 		t := layOut(s)
-		t.Caption = r.caption(s, t, marks)
+		t.Caption = r.caption(s, t, layout, marks)
 		tables = append(tables, t)
 	}
 	return tables
 }
 
 // IsEmpty reports whether the layout has no table.
-func (r *Report) IsEmpty() bool {
-	return r.Layout == Details && r.details() == nil || r.Layout == Trials && len(r.trials) == 0
+func (r *Report) IsEmpty() bool { return r.Layout < Runs && r.tables(nil) == nil }
+
+// repeats names what the spread of a cell is over.
+func (r *Report) repeats() string {
+	names := "seeds"
+	if slices.ContainsFunc(r.plan.Runs, func(run grid.Run) bool { return run.Flags.Has("draw") }) {
+		names += " and draws"
+	}
+	if r.plan.Runs[0].Flags.Has("fold") {
+		names += " and folds"
+	}
+	return names
 }
 
-func (r *Report) caption(s section, t table, marks map[string]string) string {
-	text := r.plan.Title + ": " + r.metric()
-	if !r.Distance {
+func (r *Report) caption(s section, t table, layout Layout, marks map[string]string) string {
+	text := r.plan.Title + ": " + r.Metric.String()
+	if r.Metric != Distance {
 		text += " (%)"
 	}
-	if r.Layout == Summary {
+	if layout == Summary {
 		text += fmt.Sprintf(", averaged over %d datasets", len(s.datasets))
 	}
 	if s.size > 0 {
@@ -120,7 +154,7 @@ func (r *Report) caption(s section, t table, marks map[string]string) string {
 		text += ", with all training rows"
 	}
 	if slices.ContainsFunc(t.Rows[0].Cells, func(c cell) bool { return c.Deviation != "" }) {
-		text += ". Mean ± standard deviation over seeds"
+		text += ". Mean ± standard deviation over " + r.repeats()
 	}
 	for _, split := range r.Splits {
 		hasBest := func(row row) bool {
@@ -184,7 +218,7 @@ func (r *Report) summary(s section) table {
 	var rows []string
 	for _, sys := range s.systems {
 		name, column, _ := strings.Cut(sys.name, "/")
-		if sys.published != nil && column != "" {
+		if sys.published != nil && !sys.published.Scored && column != "" {
 			name = name + " (published)"
 			column = strings.TrimSuffix(column, " (published)")
 		}
@@ -220,10 +254,9 @@ func (r *Report) summary(s section) table {
 
 // add appends a row. The first rivals groups compete for its best score, as rounded.
 func (t *table) add(r *Report, name string, rivals int, scoreAt func(group int, split string) score) {
-	format, sign := "%.2f", 1.0
-	if r.Distance {
+	format, sign := "%.2f", r.Metric.sign()
+	if r.Metric == Distance {
 		format = "%.3f"
-		sign = -1
 	}
 	var cells []cell
 	best, entrants := map[string]float64{}, map[string][]int{}

@@ -7,15 +7,32 @@ import (
 	"github.com/flexion/flexion/pipeline/eval"
 )
 
-// sample returns the outcomes of each seed, unless some lack them or have other rows.
+// sample returns the outcomes of each seed and draw, unless some lack them or have other rows. The
+// folds of a test are joined, so that it covers the whole training file.
 func (r *Report) sample(k key, split string) (s eval.Sample, found bool) {
-	for _, run := range r.runs[k] {
-		own := run.Outcomes[split]
-		if own == "" || len(own) != len(run.Lemmas[split]) || s.Seeds != nil && len(own) != len(s.Lemmas) {
+	runs := r.runs[k]
+	folds := 1
+	if len(runs) > 0 && split == "test" {
+		folds = max(runs[0].Flags.Values().Folds, 1)
+	}
+	for repeat := range slices.Chunk(runs, folds) {
+		var outcomes eval.Outcomes
+		var lemmas eval.Lemmas
+		for _, run := range repeat {
+			own := run.Outcomes[split]
+			if own == "" || len(own) != len(run.Lemmas[split]) {
+				return s, false
+			}
+			for _, lemma := range run.Lemmas[split] {
+				lemmas = append(lemmas, len(outcomes)+lemma)
+			}
+			outcomes += own
+		}
+		if s.Seeds != nil && len(lemmas) != len(s.Lemmas) {
 			return s, false
 		}
-		s.Lemmas = run.Lemmas[split]
-		s.Seeds = append(s.Seeds, own)
+		s.Lemmas = lemmas
+		s.Seeds = append(s.Seeds, outcomes)
 	}
 	return s, s.Seeds != nil
 }
@@ -53,11 +70,11 @@ func (r *Report) test(sys system, datasets []string, size int, split string) tes
 func (r *Report) testOnLemmas(first, second key, split string) test {
 	a, hasFirst := r.sample(first, split)
 	b, hasSecond := r.sample(second, split)
-	hasOneSeed := func(k key) bool { return len(r.runs[k]) == 1 && r.runs[k][0].Seeded() }
+	hasOneSeed := func(s eval.Sample, k key) bool { return len(s.Seeds) == 1 && r.runs[k][0].Seeded() }
 	switch {
-	case !hasFirst || !hasSecond || !slices.Equal(a.Lemmas, b.Lemmas) || r.Distance:
+	case !hasFirst || !hasSecond || !slices.Equal(a.Lemmas, b.Lemmas) || r.Metric != Accuracy:
 		return test{}
-	case hasOneSeed(first) || hasOneSeed(second):
+	case hasOneSeed(a, first) || hasOneSeed(b, second):
 		return test{mark: needsSeeds}
 	}
 	return test{p: new(eval.SystemTest(a, b))}

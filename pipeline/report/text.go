@@ -58,7 +58,7 @@ func (r *Report) draw(s style, joint string, newRenderer func() tw.Renderer) ([]
 		header, alignment := []string{t.Corner}, tw.Alignment{tw.AlignLeft}
 		for _, g := range t.Groups {
 			for _, split := range g.Splits {
-				header = append(header, strings.TrimSpace(s.escape(g.Name)+joint+split))
+				header = append(header, strings.TrimSpace(s.escape(g.Name)+joint+s.escape(split)))
 				alignment = append(alignment, tw.AlignRight)
 			}
 		}

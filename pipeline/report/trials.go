@@ -31,8 +31,8 @@ func (r *Report) chooseTrials() {
 			byTrial[run.Trial] = append(byTrial[run.Trial], run)
 		}
 		for i, t := range trials {
-			trials[i].accuracy = scoreOf(byTrial[t.name], "dev", false)
-			trials[i].distance = scoreOf(byTrial[t.name], "dev", true)
+			trials[i].accuracy = scoreOf(byTrial[t.name], "dev", Accuracy)
+			trials[i].distance = scoreOf(byTrial[t.name], "dev", Distance)
 		}
 		slices.SortStableFunc(trials, compareTrials)
 		r.trials[k] = trials

@@ -20,8 +20,10 @@ func Score(ctx context.Context, directions []Direction, targets []Target) []floa
 	scores := make([]float64, len(targets))
 	for _, d := range directions {
 		found := d.force(ctx, targets)
-		if d.Editor != nil {
-			d.improve(ctx, targets, found)
+		for i, edits := range d.bestEdits(ctx, targets) {
+			if len(edits) > 0 {
+				found[i] = max(found[i], edits[0].Score)
+			}
 		}
 		for i, score := range found {
 			scores[i] += score / float64(len(directions))
@@ -30,9 +32,11 @@ func Score(ctx context.Context, directions []Direction, targets []Target) []floa
 	return scores
 }
 
+// least is the probability of a step that a model rules out, so that such outputs can still be ranked.
+const least = 1e-30
+
 // force returns the log probability of one way to write each target.
 func (d Direction) force(ctx context.Context, targets []Target) []float64 {
-	const least = 1e-30 // for a step, so that outputs which a model rules out can still be ranked
 	if len(targets) == 0 {
 		return nil
 	}
@@ -77,11 +81,11 @@ func (d Direction) force(ctx context.Context, targets []Target) []float64 {
 	return scores
 }
 
-// improve searches among all the edits that write each target for ones that score higher.
-func (d Direction) improve(ctx context.Context, targets []Target, scores []float64) {
+// bestEdits searches among all the edits that write each target. A model that does not edit has none.
+func (d Direction) bestEdits(ctx context.Context, targets []Target) [][]Hypothesis {
 	const beam = 8
-	if len(targets) == 0 {
-		return
+	if len(targets) == 0 || d.Editor == nil {
+		return nil
 	}
 	inputs := make([]int, len(targets))
 	limits := make([]int, len(targets))
@@ -98,9 +102,40 @@ func (d Direction) improve(ctx context.Context, targets []Target, scores []float
 		}
 		return slices.Equal(output, wanted[i][:len(output)])
 	}
-	for i, found := range Beam(ctx, d.Start(inputs), limits, leadsThere, Options{Beam: beam, Best: 1}) {
-		if len(found) > 0 {
-			scores[i] = max(scores[i], found[0].Score)
-		}
+	return Beam(ctx, d.Start(inputs), limits, leadsThere, Options{Beam: beam, Best: 1})
+}
+
+// Path returns the steps whose probability [Score] takes for a target, the last of which ends it.
+func (d Direction) Path(ctx context.Context, target Target) []int {
+	steps := d.steps(target.Input, d.orient(target.Symbols))
+	targets := []Target{target}
+	if edits := d.bestEdits(ctx, targets); edits != nil && len(edits[0]) > 0 && edits[0][0].Score > d.force(ctx, targets)[0] {
+		steps = edits[0][0].Symbols
 	}
+	return slices.Concat(steps, []int{vocab.End})
+}
+
+// Follow takes the steps of a path, and returns the probability of each. It also returns that of each symbol
+// in reading order, and last that of ending, where a step that writes nothing counts towards the next.
+func (d Direction) Follow(input int, path []int) (bySteps, bySymbols []float64) {
+	model := d.Start([]int{input})
+	reserve(model, 1, len(path))
+	previous, pending := vocab.Start, 1.0
+	for i, step := range path {
+		probability := 0.0
+		if next := model.Step([]int{0}, []int{previous}); step < len(next) {
+			probability = max(float64(next[step]), least)
+		}
+		bySteps = append(bySteps, probability)
+		pending *= probability
+		if step != vocab.End && len(d.output(input, path[:i+1])) > len(bySymbols) {
+			bySymbols = append(bySymbols, pending)
+			pending = 1
+		}
+		previous = step
+	}
+	if d.Leftward {
+		slices.Reverse(bySymbols)
+	}
+	return bySteps, append(bySymbols, pending)
 }

@@ -51,6 +51,22 @@ func (v *Vocabulary) number(q Query, symbol string) (int, bool) {
 	return v.Size() + i, i >= 0
 }
 
+// Label names any symbol for a reader. Special ones are in angle brackets.
+func (v *Vocabulary) Label(q Query, number int) string {
+	if number < Specials {
+		return [Specials]string{"<pad>", "<start>", "<end>", "<unknown>", "<mask>", "<inflect>", "<secondary>"}[number]
+	}
+	return v.name(q, number)
+}
+
+// TagLabel names a tag. The one numbered 0 is padding, which the LSTM also reads as a divider.
+func (v *Vocabulary) TagLabel(number int) string {
+	if number == 0 {
+		return "<divider>"
+	}
+	return v.Tags.names[number-1]
+}
+
 // name is the text of an ordinary symbol.
 func (v *Vocabulary) name(q Query, number int) string {
 	if number >= v.Size() {

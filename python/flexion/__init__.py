@@ -7,8 +7,8 @@ The binary does all the work. It is `flexion` on PATH, or the one that FLEXION_B
 """
 
 from ._binary import FlexionError
-from ._commands import evaluate, train
+from ._commands import evaluate, experiment, items, runs, train
 from ._model import Candidate, Model
 from ._rows import Row
 
-__all__ = ["Candidate", "FlexionError", "Model", "Row", "evaluate", "train"]
+__all__ = ["Candidate", "FlexionError", "Model", "Row", "evaluate", "experiment", "items", "runs", "train"]

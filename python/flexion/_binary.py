@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
 
@@ -21,20 +22,28 @@ def find() -> str:
 
 
 def flags(settings: Mapping[str, object]) -> list[str]:
-    """Write keyword arguments as flags: learning_rate=0.01 is --learning-rate=0.01."""
-    return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items() if value is not None]
+    """Write keyword arguments as flags: learning_rate=0.01 is --learning-rate=0.01. A list or a dict repeats its flag."""
+    written = []
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            value = [f"{key}={item}" for key, item in value.items()]
+        values = value if isinstance(value, (list, tuple)) else [value]
+        written += [f"--{name.replace('_', '-')}={item}" for item in values if item is not None]
+    return written
 
 
 def run(arguments: Sequence[str], *, warn: bool) -> str:
     """Return a command's output. Its messages become warnings, or else go to standard error as they come."""
     lines = []
-    with subprocess.Popen([find(), *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8") as process:
-        assert process.stdout and process.stderr
-        for line in process.stderr:  # The output is a few lines, so it can wait.
-            lines.append(line.rstrip())
-            if not warn:
-                print(line, end="", file=sys.stderr)
-        output = process.stdout.read()
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as out:  # A second pipe would fill up while the first is read.
+        with subprocess.Popen([find(), *arguments], stdout=out, stderr=subprocess.PIPE, encoding="utf-8") as process:
+            assert process.stderr
+            for line in process.stderr:
+                lines.append(line.rstrip())
+                if not warn:
+                    print(line, end="", file=sys.stderr)
+        out.seek(0)
+        output = out.read()
     if process.returncode != 0:
         was_killed = process.returncode < 0  # Its last line is then no message.
         raise FlexionError(lines[-1].removeprefix("flexion: ") if lines and not was_killed else f"flexion ended with status {process.returncode}")

@@ -3,12 +3,13 @@
 import json
 import math
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
 from . import _binary
 from ._binary import FlexionError
-from ._rows import PathLike, Rows, as_rows
+from ._rows import TEXT_FIELDS, PathLike, Rows, as_rows, as_text
 from ._server import Server
 
 ROWS_IN_A_REQUEST = 8192  # The server takes 10,000, in at most 4 MB.
@@ -64,6 +65,22 @@ class Model:
         cells = self._server.post("paradigm", self._body(lemma=lemma, tags=tags, source_tags=source_tags))["cells"]
         return {cell["tags"]: cell["candidates"][0]["form"] for cell in cells}
 
+    def analyze(self, words: Iterable[str], *, guess: bool = False, nbest: int = 0) -> list[list[dict[str, Any]]]:
+        """Return each word's readings in a saved project, the surest first. With guess, unlisted words get some too."""
+        if isinstance(words, str):
+            raise TypeError("give a list of words; annotate takes running text")
+        asked = [as_text(word, "word") for word in words]
+        readings: list[list[dict[str, Any]]] = []
+        for first in range(0, len(asked), ROWS_IN_A_REQUEST):
+            body = self._body(words=asked[first:first + ROWS_IN_A_REQUEST], guess=guess, nbest=nbest)
+            readings += self._server.post("analyze", body)["readings"]
+        return readings
+
+    def annotate(self, text: str, *, listed_only: bool = False) -> list[list[dict[str, Any]]]:
+        """Return the sentences of running text, with each token's lemma, tags, morphs and gloss."""
+        sentences: list[list[dict[str, Any]]] = self._server.post("annotate", self._body(text=text, listed_only=listed_only))["sentences"]
+        return sentences
+
     def _predictions(self, rows: Rows, **options: int) -> list[Any]:
         predictions = self._answer("predict", "predictions", rows, options)
         unknown = sorted({tag for prediction in predictions for tag in prediction.get("unknown_tags", [])})
@@ -72,7 +89,7 @@ class Model:
         return predictions
 
     def _answer(self, job: str, key: str, rows: Rows, options: dict[str, int]) -> list[Any]:
-        queries = [row._asdict() for row in as_rows(rows)]
+        queries = [dict(zip(TEXT_FIELDS, row)) for row in as_rows(rows)]
         answers: list[Any] = []
         count = ROWS_IN_A_REQUEST
         while len(answers) < len(queries):

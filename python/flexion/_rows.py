@@ -16,10 +16,12 @@ class Row(NamedTuple):
     tags: str = ""
     form: str = ""
     source_tags: str = ""  # only in reinflection
+    frequency: Optional[float] = None  # It weights training, and accuracy by token.
 
 
 Rows = Iterable[Any]
 PathLike = Union[str, "os.PathLike[str]"]
+TEXT_FIELDS = ("lemma", "tags", "form", "source_tags")
 
 
 def as_text(value: object, field: str) -> str:
@@ -50,11 +52,15 @@ def as_row(row: Any) -> Row:
     unknown = sorted(fields.keys() - {*Row._fields, "index"})
     if "lemma" not in fields or unknown and "tags" not in fields:  # The tags may be under another name.
         raise TypeError(f"a row's fields must be named lemma, tags and form, and not {', '.join(fields)}")
-    return Row(*(as_text(fields.get(name), name) for name in Row._fields))
+    lemma, tags, form, source_tags = (as_text(fields.get(name), name) for name in TEXT_FIELDS)
+    frequency: Any = fields.get("frequency")
+    return Row(lemma, tags, form, source_tags, None if frequency is None else float(frequency))
 
 
 def as_rows(rows: Rows) -> list[Row]:
     """A pandas DataFrame would yield its columns' names."""
+    if isinstance(rows, (str, os.PathLike)):
+        raise TypeError(f"give rows here, and not the path {os.fspath(rows)!r}")
     if hasattr(rows, "itertuples") and hasattr(rows, "to_dict"):
         rows = rows.to_dict("records")
     return [as_row(row) for row in rows]
@@ -68,3 +74,10 @@ def write(path: Path, table: Sequence[Row]) -> Path:
         writer.writerow(columns)
         writer.writerows([getattr(row, name) for name in columns] for row in table)
     return path
+
+
+def as_file(rows: Union[Rows, PathLike], spare: Path) -> str:
+    """Return a path as it is, or write rows to a spare one."""
+    if isinstance(rows, (str, os.PathLike)):
+        return os.fspath(rows)
+    return str(write(spare, as_rows(rows)))
