@@ -11,9 +11,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/flexion/flexion/internal/record"
 	"github.com/flexion/flexion/internal/testenv"
 	"github.com/flexion/flexion/pipeline/dataset"
 	"github.com/flexion/flexion/pipeline/sheet"
@@ -156,5 +158,41 @@ func TestThePythonPackage(t *testing.T) {
 	process.Env = append(os.Environ(), "FLEXION_BINARY="+binary, "PYTHONPATH=.")
 	if out, err := process.CombinedOutput(); err != nil || !strings.Contains(string(out), "\nOK") {
 		t.Errorf("%v: %s", err, out)
+	}
+}
+
+func TestTheManualsPythonGoesFromADataFrameToATableOfRuns(t *testing.T) {
+	t.Parallel()
+	pythons := []string{"python3", "/usr/bin/python3"}
+	at := slices.IndexFunc(pythons, func(python string) bool { return exec.Command(python, "-c", "import pandas").Run() == nil })
+	if at < 0 {
+		testenv.Program(t, "a Python with pandas")
+	}
+	binary, err := os.Executable()
+	testenv.Must(t, err)
+	script := ""
+	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(testenv.Read(t, testenv.Root(), "docs/api.md"), -1) {
+		script += block[1]
+	}
+	process := exec.Command(pythons[at], "-c", script+"print('shapes', len(runs), len(items), runs.accuracy.dtype, items.right.dtype)")
+	process.Dir = t.TempDir()
+	write(t, filepath.Join(process.Dir, "verbs.csv"), "lemma,tags,form\n"+strings.ReplaceAll(suffixing(1, 12, "SG;GEN", "PL;NOM"), "\t", ","))
+	process.Env = append(os.Environ(), "FLEXION_BINARY="+binary, "PYTHONPATH="+filepath.Join(testenv.Root(), "python"))
+	if out, err := process.CombinedOutput(); err != nil || !strings.Contains(string(out), "shapes 6 24 ") || !strings.Contains(string(out), "bool") {
+		t.Errorf("%v: %s", err, out)
+	}
+}
+
+func TestTheVersionIsTheChangelogsFirst(t *testing.T) {
+	number, _, _ := strings.Cut(record.Release, " ")
+	for file, want := range map[string]string{
+		"CHANGELOG.md": "\n## " + record.Release, "python/pyproject.toml": `version = "` + number, "conda/recipe.yaml": `version: "` + number,
+	} {
+		if !strings.Contains(testenv.Read(t, testenv.Root(), file), want) {
+			t.Errorf("%s lacks %q", file, want)
+		}
+	}
+	if o := succeed(t, "", "--version"); !strings.Contains(o.out, record.Release) {
+		t.Errorf("got %+v", o)
 	}
 }

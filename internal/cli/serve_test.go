@@ -123,7 +123,7 @@ func TestAFolderOfFormat2IsAnalysedExportedAndFilledAgain(t *testing.T) {
 	for range 2 {
 		o := succeed(t, "\ufeffEvler\r\n\ntaş\nno, none\n", "analyze --model", dir)
 		if !strings.HasPrefix(o.out, "ev\tevler\tN;PL\t1\n") || !strings.Contains(o.out, "taş\ttaş\tN;SG\t0.") ||
-			!strings.HasSuffix(o.out, "\n\tno, none\t\t0\n") || !strings.Contains(o.err, "1 of the words have no reading") {
+			!strings.HasSuffix(o.out, "\n\tno\t\t0\n\tnone\t\t0\n") || !strings.Contains(o.err, "2 of the words have no reading") {
 			t.Errorf("got %+v", o)
 		}
 		succeed(t, "", "fill --overwrite --out", filepath.Join(out, "filled.tsv"), "--save", dir, filepath.Join(testenv.Root(), "testdata/format2/nouns.tsv"))

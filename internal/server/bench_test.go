@@ -105,9 +105,28 @@ func BenchmarkALargeSheet(b *testing.B) {
 	b.ReportMetric(frames[len(frames)/2], "median-frame-ms")
 	b.ReportMetric(frames[len(frames)*95/100], "p95-frame-ms")
 
+	timeSelections(b, page)
 	rows := timeEdits(b, bench, cells)
 	b.ReportMetric(rows[len(rows)/2], "median-row-ms")
 	b.ReportMetric(slices.Max(rows), "worst-row-ms")
+}
+
+// timeSelections times each job until the page shows it, and the server has it.
+func timeSelections(b *testing.B, page *tab) {
+	timed := func(name string, job func(), selector, text string) {
+		started := time.Now()
+		job()
+		page.sees(selector, text)
+		page.sees("#saved", "Saved")
+		b.ReportMetric(float64(time.Since(started).Milliseconds()), name+"-ms")
+	}
+	timed("select-all", func() { page.control("a") }, "#cell h2", "200,000 cells")
+	page.until(`(document.getElementById("grid").scrollTo(0, 0), true)`)
+	page.click(cell(flexion.Heading, 1, ""))
+	inColumn := `.cell[aria-colindex="3"]`
+	timed("accept-column", func() { page.control("Enter") }, "#rows:not(:has("+inColumn+".guessed))", "")
+	timed("undo", func() { page.control("z") }, inColumn+":is(.guessed, .gap)"+saved, "")
+	timed("sort", func() { page.pick("#sort", "lemma") }, cell(0, flexion.Heading, ""), "kaka")
 }
 
 const scroll = `(async () => {

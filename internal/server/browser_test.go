@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -57,7 +58,7 @@ func call[Params, Result any](b *tab, command cdp.Command[Params, Result], param
 	testenv.Must(b.t, err)
 }
 
-const patience = 60 * time.Second
+const patience = 15 * time.Second
 
 func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
@@ -85,14 +86,34 @@ func (b *tab) sees(selector, text string) {
 	b.until("[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && e.textContent.includes(%q))", selector, text)
 }
 
-// click finds the element anew, since the page draws its parts again.
-func (b *tab) click(selector string) {
+// centreOf finds the element anew, since the page draws its parts again.
+func (b *tab) centreOf(selector string) []float64 {
 	b.t.Helper()
 	b.sees(selector, "")
 	script := fmt.Sprintf("(e => (e.scrollIntoView({block: 'center'}), (r => [r.x + r.width/2, r.y + r.height/2])(e.getBoundingClientRect())))(document.querySelector(%q))", selector)
 	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](script))
 	testenv.Must(b.t, err)
+	return at
+}
+
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	at := b.centreOf(selector)
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// downloaded waits for a file, and returns its path.
+func (b *tab) downloaded(dir, name string) string {
+	b.t.Helper()
+	path := filepath.Join(dir, name)
+	for started := time.Now(); time.Since(started) < patience; time.Sleep(20 * time.Millisecond) {
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+			return path
+		}
+	}
+	entries, _ := os.ReadDir(dir)
+	b.t.Fatalf("%s was not downloaded, but these were: %v", name, entries)
+	return ""
 }
 
 func (b *tab) keys(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -129,16 +128,12 @@ func checkDownloads(b *tab) {
 	dir := b.t.TempDir()
 	b.downloadTo(dir)
 	for format, name := range map[string]string{
-		"unimorph": "verbs-unimorph.tsv", "paralex": "paralex.zip", "lexc": "verbs-lexc.lexc",
-		"hunspell": "hunspell.zip", "html": "verbs-html.html", "xlsx": "verbs-xlsx.xlsx",
+		"unimorph": "verbs-unimorph.tsv", "paralex": "verbs-paralex.zip", "lexc": "verbs-lexc.lexc",
+		"hunspell": "verbs-hunspell.zip", "html": "verbs-html.html", "xlsx": "verbs-xlsx.xlsx",
 	} {
 		b.click("#download")
 		b.click("#downloads [value=" + format + "]")
-		for started := time.Now(); !isDownloaded(filepath.Join(dir, name)); time.Sleep(20 * time.Millisecond) {
-			if time.Since(started) > patience {
-				b.t.Fatalf("%s was not downloaded", name)
-			}
-		}
+		b.downloaded(dir, name)
 	}
 	if list := testenv.Read(b.t, dir, "verbs-unimorph.tsv"); !strings.Contains(list, "dova\tearly\tV;PRS\n") || strings.Contains(list, "tikata") {
 		b.t.Errorf("got %s", list)
@@ -148,11 +143,6 @@ func checkDownloads(b *tab) {
 	conjugator.keys("Senami")
 	conjugator.sees(".found", "senami")
 	conjugator.until(`document.querySelectorAll("details:not([hidden])").length === 1`)
-}
-
-func isDownloaded(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Size() > 0
 }
 
 func TestAnEmptyTableTakesAnyScriptAndShowsAFullDisk(t *testing.T) {

@@ -32,7 +32,7 @@ func (d *Dictionary) readLIFT(text string, given map[string]string) error {
 	}
 	d.document = etree.NewDocument()
 	d.document.ReadSettings = etree.ReadSettings{
-		MaxDepth: deepest, PreserveCData: true, ValidateInput: true,
+		MaxDepth: deepest, PreserveCData: true,
 		CharsetReader: func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil },
 	}
 	if err := d.document.ReadFromString(text); err != nil {

@@ -59,3 +59,25 @@ func TestWordsComeFromBothSidesAndMasksAreFresh(t *testing.T) {
 		}
 	}
 }
+
+func TestMaskingCanFavourAnEndAndDelete(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	word := []int{10, 11, 12, 13, 14, 15, 16, 17, 18}
+	for place, third := range map[string]int{"prefix": 0, "suffix": 2} {
+		var gone [3]float64
+		for range 10_000 {
+			left := Masking{Rate: 0.2, Hidden: 1, Place: place, Delete: true}.Apply(word, rng)
+			if slices.Contains(left, vocab.Mask) {
+				t.Fatalf("got %v", left)
+			}
+			for i, symbol := range word {
+				if !slices.Contains(left, symbol) {
+					gone[i/3]++
+				}
+			}
+		}
+		if all := gone[0] + gone[1] + gone[2]; math.Abs(all/90_000-0.2) > 0.01 || math.Abs(gone[third]/all-0.95) > 0.01 {
+			t.Errorf("%s: got %v", place, gone)
+		}
+	}
+}

@@ -172,8 +172,9 @@ func TestAWorkbookHoldsEachFormAsText(t *testing.T) {
 
 func TestTheConjugatorKeepsTextAsTextAndNotesPrivate(t *testing.T) {
 	page := testenv.Read(t, written(t, "html"), "out.html")
+	unmarked := strings.NewReplacer("<u>", "", "</u>", "").Replace(page)
 	for _, form := range awkward {
-		if !strings.Contains(html.UnescapeString(page), "<td><bdi>"+form+"</bdi>") {
+		if !strings.Contains(unmarked, "<td>"+html.EscapeString(form)+"<") {
 			t.Errorf("%s is missing", form)
 		}
 	}
@@ -216,10 +217,12 @@ func TestHunspellTakesWordsAsTheyAreTyped(t *testing.T) {
 }
 
 func TestAColumnIsPublishedOnlyIfItIsNamed(t *testing.T) {
-	named, err := NewTable(sample().Project, Options{Details: []string{"Speaker"}})
+	named, err := NewTable(sample().Project, Options{Details: []string{"Speaker"}, Language: language.Turkish})
+	testenv.Must(t, err)
+	plain, err := NewTable(sample().Project, Options{Language: language.Turkish})
 	testenv.Must(t, err)
 	for _, format := range Formats {
-		for table, want := range map[*Table]bool{sample(): false, named: format.Details} {
+		for table, want := range map[*Table]bool{plain: false, named: format.Details} {
 			files, err := format.Write(table, "out"+format.Ending)
 			testenv.Must(t, err)
 			if holds := strings.Contains(fmt.Sprintf("%s", files), "Maria"); holds != want && format.Name != "xlsx" {
@@ -245,4 +248,40 @@ func TestNoExportHoldsALiveFormula(t *testing.T) {
 			t.Errorf("%s: got %s", name, text)
 		}
 	}
+}
+
+func TestWordsWithSharedEndingsAreListedExactlyAndBriefly(t *testing.T) {
+	p := &lexicon.Project{}
+	var pairs, forms, others []string
+	endings := [][]string{strings.Fields("a am at amos ais an"), strings.Fields("e em et imos is en")}
+	for id := range endings[0] {
+		p.Columns = append(p.Columns, lexicon.Column{ID: id, Tags: fmt.Sprint("V;C", id)})
+	}
+	for i, stem := range strings.Fields("kol mor sen tup pik ban lir dov gom ruk fel vid") {
+		word := &lexicon.Word{Lemma: stem + endings[i%2][0] + "r"}
+		for id, ending := range endings[i%2] {
+			form := strings.Repeat("ge", id/5) + stem + ending
+			others = append(others, stem+endings[1-i%2][id])
+			if i == id { // This word lacks the cell, or has a stem of its own there.
+				others = append(others, form)
+				if form = strings.Replace(form, "o", "ue", 1); i > 1 {
+					continue
+				}
+			}
+			word.Cells = append(word.Cells, lexicon.Cell{Column: id, Kind: lexicon.Attested, Text: form})
+			pairs = append(pairs, fmt.Sprintf("%s+V+C%d:%s", word.Lemma, id, form))
+			forms = append(forms, form)
+		}
+		others = append(others, stem, "ge"+stem+endings[i%2][1], stem+endings[i%2][5])
+		p.Words = append(p.Words, word)
+	}
+	table := tableOf(p, Options{})
+	dir := writtenFrom(t, table, "lexc")
+	run(t, dir, "", "hfst-lexc", "-o", "out.hfst", "out.lexc")
+	same(t, run(t, dir, "", "hfst-fst2strings", "out.hfst"), sorted(pairs))
+	if lexc := testenv.Read(t, dir, "out.lexc"); strings.Count(lexc, "ruk") > 4 {
+		t.Errorf("a regular word should need few lines: %s", lexc)
+	}
+	dir = writtenFrom(t, table, "hunspell")
+	same(t, run(t, dir, strings.Join(slices.Concat(forms, others), "\n"), "hunspell", "-d", "./out", "-l"), sorted(others))
 }

@@ -125,7 +125,7 @@ func (r Run) base() (*inputs.Base, error) {
 		return nil, err
 	}
 	hash := sha256.Sum256(fmt.Append(nil, in.Request(cfg)))
-	return &inputs.Base{Model: &saved.Model{Config: cfg.Fit(in.Size(cfg))}, SHA256: fmt.Sprintf("%x", hash)}, nil
+	return &inputs.Base{Model: &saved.Model{File: new(saved.File), Config: cfg.Fit(in.Size(cfg))}, SHA256: fmt.Sprintf("%x", hash)}, nil
 }
 
 // Generation counts the runs that must be done before it, each from the last.

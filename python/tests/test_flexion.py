@@ -100,6 +100,21 @@ class TestFlexion(unittest.TestCase):
         with self.assertRaisesRegex(TypeError, "must be a string"):
             self.model.predict([(7, "V;PST")])
 
+    def test_files_do_for_rows(self):
+        gold = self.out.with_name("gold.tsv")
+        gold.write_text("kala\tV;PST\tkalata\nmala\tV;PST\tmela\n", encoding="utf-8")
+        with self.assertWarnsRegex(UserWarning, "forms alone"):
+            self.assertEqual(flexion.evaluate(gold, ["kalata", "malata"])["accuracy"], 50)
+        self.assertEqual(flexion.evaluate(str(gold), gold)["accuracy"], 100)
+
+    def test_a_model_with_evidence_reads_words_and_text(self):
+        rows = [flexion.Row(lemma, "V;PST", lemma + "ta") for lemma in "kala mora sena tula pika bana".split()]
+        with flexion.train(rows, self.out.with_name("evidence"), evidence=True, width=16, hidden=32, epochs=30) as model:
+            known, unknown = model.analyze(["Morata", "kolata"])
+            self.assertEqual((known[0]["lemma"], unknown), ("mora", []))
+            self.assertEqual(model.analyze(["kolata"], guess=True, nbest=1)[0][0]["lemma"], "kola")
+            self.assertEqual([token["lemma"] for token in model.annotate("Senata tulata")[0]], ["sena", "tula"])
+
     def test_a_dead_child_is_a_flexion_error(self):
         with flexion.Model(self.out) as model:
             os.kill(model._server.pid, signal.SIGKILL)
