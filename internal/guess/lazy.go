@@ -31,6 +31,7 @@ type Lazy struct {
 	gaps      int // of those
 	lookUps   int // that have needed guessing
 	analysers map[language.Tag]*lexicon.Analyser
+	forTexts  map[language.Tag]*lexicon.Analyser // as those, once no word is stale
 	unlisted  *unlisted.Analyser
 }
 
@@ -40,6 +41,7 @@ type Lender func(use func(*Guesser) error) error
 // NewLazy takes the ID of the model that is to have guessed all words, or nothing. It borrows a guesser only for a guess.
 func NewLazy(p *lexicon.Project, id string, lend Lender, corpus func() (*texts.Corpus, error)) *Lazy {
 	l := &Lazy{lend: lend, corpus: corpus, project: p, analysers: map[language.Tag]*lexicon.Analyser{}}
+	l.forTexts = map[language.Tag]*lexicon.Analyser{}
 	if id != "" {
 		l.stale = p.Stale(id)
 	}
@@ -142,8 +144,14 @@ func (l *Lazy) Annotator(ctx context.Context, in language.Tag, progress func(sha
 	if err = cmp.Or(err, l.guessAll(ctx, progress)); err != nil {
 		return nil, err
 	}
+	if l.forTexts[in] == nil {
+		l.forTexts[in] = l.analyser(in)
+		if corpus != nil {
+			l.forTexts[in] = l.analyser(in).Unmarked(corpus.Words(l.analyser(in).Forms()).Key)
+		}
+	}
 	best := func(forms []string) ([][]lexicon.Reading, error) { return l.Unlisted(ctx, forms, 1) }
-	return &annotate.Annotator{Listed: l.analyser(in), Corpus: corpus, Unlisted: best}, nil
+	return &annotate.Annotator{Listed: l.forTexts[in], Corpus: corpus, Unlisted: best}, nil
 }
 
 // Unlisted guesses up to n readings of each of some forms whose words the project lacks, the surest first.

@@ -185,6 +185,7 @@ func TestAnEmptyTableTakesAnyScriptAndShowsAFullDisk(t *testing.T) {
 	b.click("#other")
 	b.click("#choose-sample")
 	b.sees("#title", "sample")
+	b.sees("#status", "3,000 tokens of text")
 	b.click("#other")
 	b.sees("#recent", "mine.flexion")
 	b.click("#recent li:last-child button")

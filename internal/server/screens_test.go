@@ -75,6 +75,7 @@ func TestEachScreenFitsAndIsAccessibleInHebrew(t *testing.T) {
 	b.looksRight("3-table", axe)
 	b.click("#to-texts")
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("#text-file"), []string{testenv.Write(t, "story.txt", "אתמול כתבתי מכתב, ואתה שמרת אותו. בדקתי ובדקנו, בדקנו ובדקתי.")}))
+	b.sees("#coverage", "10.0% by attested forms") // The text writes no points.
 	b.click("#proposals li .link")
 	b.sees("#concordance mark", "")
 	b.looksRight("4-texts", axe)

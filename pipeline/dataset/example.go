@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 )
@@ -57,6 +58,23 @@ func ExampleTable() [][]string {
 		cells = append(cells, row)
 	}
 	return cells
+}
+
+// ExampleText returns lines of the example's nouns in random cases, some far commoner than others. It has no syntax.
+func ExampleText() []byte {
+	const lines, wordsInALine = 500, 6
+	rng := rand.New(rand.NewPCG(2, 1))
+	byFrequency := rng.Perm(len(nouns))
+	rank := rand.NewZipf(rng, 1.1, 20, uint64(len(nouns)-1))
+	var text []byte
+	for range lines {
+		words := make([]string, wordsInALine)
+		for i := range words {
+			_, words[i] = inflect(nouns[byFrequency[rank.Uint64()]], rng.IntN(4) == 0, 0, rng.IntN(len(cases)))
+		}
+		text = fmt.Appendf(text, "%s.\n", strings.Join(words, " "))
+	}
+	return text
 }
 
 // In a suffix, A and I are vowels that harmonise, and D is t after a voiceless consonant, else d.

@@ -25,6 +25,9 @@ type Analyser struct {
 	project *Project
 	tags    map[int]string
 	places  map[string][]formPlace // by the folded form
+
+	unmark   func(string) string    // nil unless some marks may be left out
+	unmarked map[string][]formPlace // by what that gives
 }
 
 // formPlace has the cell [Heading] for a headword.
@@ -32,7 +35,7 @@ type formPlace struct{ row, cell, variant int32 }
 
 // NewAnalyser indexes a project's headwords, and its attested and guessed forms.
 func NewAnalyser(p *Project, s Spelling) *Analyser {
-	a := &Analyser{s, p, p.Tags(), map[string][]formPlace{}}
+	a := &Analyser{Spelling: s, project: p, tags: p.Tags(), places: map[string][]formPlace{}}
 	add := func(row, cell int, forms []string) {
 		for variant, form := range forms {
 			key := s.Folded(form)
@@ -48,6 +51,27 @@ func NewAnalyser(p *Project, s Spelling) *Analyser {
 		}
 	}
 	return a
+}
+
+// Unmarked returns an analyser that also knows a form without the marks that some texts never write, if
+// no form is spelt so. unmark leaves those out.
+func (a *Analyser) Unmarked(unmark func(string) string) *Analyser {
+	loose := *a
+	loose.unmark = unmark
+	loose.unmarked = map[string][]formPlace{}
+	for _, form := range slices.Sorted(maps.Keys(a.places)) {
+		if key := unmark(form); key != form {
+			loose.unmarked[key] = append(loose.unmarked[key], a.places[form]...)
+		}
+	}
+	return &loose
+}
+
+func (a *Analyser) placesOf(folded string) []formPlace {
+	if places := a.places[folded]; places != nil || a.unmark == nil {
+		return places
+	}
+	return a.unmarked[a.unmark(folded)]
 }
 
 // Reading returns that of one form in a word's cell. tags are those of [Table.Tags].
@@ -67,7 +91,7 @@ func (p *Project) Reading(word *Word, cell Cell, form string, tags map[int]strin
 }
 
 // Has reports whether a form has any reading.
-func (a *Analyser) Has(form string) bool { return a.places[a.Folded(form)] != nil }
+func (a *Analyser) Has(form string) bool { return a.placesOf(a.Folded(form)) != nil }
 
 // Forms lists those that have a reading, folded.
 func (a *Analyser) Forms() []string { return slices.Collect(maps.Keys(a.places)) }
@@ -79,7 +103,7 @@ func (a *Analyser) Analyse(form string, more ...Reading) []Reading {
 	form = a.Usual(strings.TrimSpace(form))
 	key := a.Folded(form)
 	loose := slices.DeleteFunc(more, func(r Reading) bool { return a.Folded(r.Form) != key })
-	for _, at := range a.places[key] {
+	for _, at := range a.placesOf(key) {
 		word := a.project.Words[at.row]
 		if at.cell != Heading {
 			loose = append(loose, a.project.Reading(word, word.Cells[at.cell], word.Cells[at.cell].Forms()[at.variant], a.tags))

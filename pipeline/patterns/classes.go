@@ -168,7 +168,7 @@ func candidatesFor(words [][]string) (all []*candidate) {
 // Classify sorts words into classes, the largest first. A word has its lemma, and then a form or nothing for each cell.
 //
 // It takes the affixes that serve most words, and goes on with the rest. A word that is left joins the
-// nearest class if three quarters of its forms follow that, and is otherwise a class by itself.
+// nearest class if more than three quarters of its forms follow that, and is otherwise a class by itself.
 func Classify(words [][]string) (classes []*Class) {
 	candidates, taken := candidatesFor(words), make([]bool, len(words))
 	for len(candidates) > 0 {
@@ -193,7 +193,8 @@ func Classify(words [][]string) (classes []*Class) {
 			continue
 		}
 		var nearest *Class
-		most := (len(slices.DeleteFunc(slices.Clone(forms), func(form string) bool { return form == "" })) - 1) / 4
+		known := len(slices.DeleteFunc(slices.Clone(forms[1:]), func(form string) bool { return form == "" }))
+		most := (known - 1) / 4
 		for _, class := range shared {
 			if exceptions, _ := class.try(forms, most); exceptions <= most {
 				nearest, most = class, exceptions-1
