@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # Starts a one-node Slurm on loopback, runs a grid with a sweep through it with one job requeued
 # part-way, and checks that the weights and the table are those of a local run that was killed and resumed.
+# It then does the same with the example of transfer in five folds.
 # Needs bin/flexion, and Debian's slurm-wlm and munge. It touches none of the system's own Slurm.
 set -euo pipefail
 PATH=$PATH:/usr/sbin
-flexion=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/bin/flexion
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+flexion=$root/bin/flexion
 work=$(mktemp -d)
 daemons=()
 trap 'kill "${daemons[@]}" 2>/dev/null; wait; rm -rf "$work"' EXIT
@@ -78,10 +80,10 @@ scontrol requeue "${job}_0"
 await drained
 grep 'resuming after epoch' "$log"
 
-has_trials() { (($(find "$dir/local" -name result.json | wc -l) >= 3)); }
+has_results() { (($(find "$1" -name result.json | wc -l) >= $2)); }
 setsid "$flexion" experiment "$dir/grid.yaml" --out "$dir/local" &
 killed=$!
-await has_trials
+await has_results "$dir/local" 3
 kill -KILL -- "-$killed"
 wait "$killed" || true
 "$flexion" experiment "$dir/grid.yaml" --out "$dir/local"
@@ -92,4 +94,24 @@ for model in "${models[@]}"; do
 done
 "$flexion" report "$dir/slurm" | tee "$work/table"
 "$flexion" report "$dir/local" | diff - "$work/table"
-echo "The weights and the table are the same."
+
+# The example of transfer, shrunk, on made-up rows.
+mkdir "$dir/sigmorphon2023"
+for language in bel rus mkd; do
+  for lemma in {p,t,k,m,n,s}{a,i,u}{l,r,v}; do
+    printf '%s\tV;PST\t%s\n' "$lemma" "$lemma${language:0:1}"
+  done >"$dir/sigmorphon2023/$language.trn"
+done
+transfer=("$flexion" experiment "$root/examples/transfer.yaml" --data "$dir" --resize 20 --seeds 1 --set steps=20)
+"${transfer[@]}" --out "$dir/transfer-slurm" --slurm --partition check --time 10
+await drained
+setsid "${transfer[@]}" --out "$dir/transfer-local" &
+killed=$!
+await has_results "$dir/transfer-local" 7
+kill -KILL -- "-$killed"
+wait "$killed" || true
+"${transfer[@]}" --out "$dir/transfer-local"
+"$flexion" report "$dir/transfer-slurm" --seeds 1 | tee "$work/table"
+"$flexion" report "$dir/transfer-local" --seeds 1 | diff - "$work/table"
+has_results "$dir/transfer-slurm" 15
+echo "The weights and the tables are the same."

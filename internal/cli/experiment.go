@@ -83,8 +83,8 @@ func setUpExperiment(flags *pflag.FlagSet) action {
 			return runHere(ctx, s, job, 0)
 		case len(args) != 1 || f.out == "" && !f.dry:
 			return usagef("give one GRID.yaml and --out DIR")
-		case f.report && (f.dry || f.submit):
-			return usagef("--report needs finished runs; when they are, give the command again without --slurm or --dry-run")
+		case f.report && f.submit:
+			return usagef("--report needs finished runs; when they are, give the command again without --slurm")
 		case f.cores < 0 || f.perGPU < 1 || flags.Changed("max-tasks") && f.slurm.MaxTasks < 1:
 			return usagef("--cores, --per-gpu and --max-tasks must be at least 1")
 		case !f.submit && anyChanged(flags, "partition", "gpus", "time", "mem", "max-tasks", "sbatch"):

@@ -100,6 +100,9 @@ func TestFrequenciesDecideWhatIsLearntAndWeightTheScore(t *testing.T) {
 	if got := r.predict(t, "aaccb\tV;PST\n", ""); got != "aaccb\tV;PST\taaccbж\n" || !strings.Contains(r.out, "75.00% right") || r.result.Dev.Accuracy != 50 {
 		t.Errorf("got %q and %s", got, r.out)
 	}
+	if flat := trainOn(t, small["lattice"]+" --epochs 8 --frequency-power 0.01", train); flat.predict(t, "aaccb\tV;PST\n", "") != "aaccb\tV;PST\taaccbd\n" {
+		t.Error("with next to no weighting, the commoner type should win")
+	}
 	if o := invoke("", "train --out "+t.TempDir()+" --train", testenv.Write(t, "a.csv", train+"ab,V;PST,abd,often\n")); !strings.Contains(o.err, "a.csv:122: the frequency") {
 		t.Errorf("got %+v", o)
 	}

@@ -72,9 +72,9 @@ func TestEachSettingIsHonouredOrRefused(t *testing.T) {
 		"learning-rate": "0.003", "schedule": "inverse-sqrt", "warmup": "3", "weight-decay": "0.5", "clip": "0.001", "dropout": "0.45",
 		"smoothing": "0.3", "invent": "1", "decompose": "true", "beta2": "0.5", "teacher-forcing": "0.1", "seed": "5", "precision": "bf16", "bucket": "true", "steps": "4", "evidence": "true", "cuda-graphs": "true",
 		"aux": "ae", "setup": "pt", "aux-weight": "0.5", "inflection-weight": "0.5", "pretrain-epochs": "2", "mask-rate": "0.5", "mask-hidden": "0.1", "mask-random": "0",
-		"design": "full", "patience": "1", "max-minutes": "1",
+		"design": "full", "patience": "1", "max-minutes": "1", "draw": "2", "mask-place": "suffix", "mask-delete": "true", "frequency-power": "1",
 	}
-	elsewhere := []string{"preset", "arch", "eval-every", "beam", "device", "threads", "phonology", "lang", "cuda-graphs", "patience", "max-minutes"}
+	elsewhere := []string{"preset", "arch", "eval-every", "beam", "device", "threads", "phonology", "lang", "cuda-graphs", "patience", "max-minutes", "folds", "fold", "frequency-power"}
 	train := toy(1, 60, "COPY")
 	for arch, flags := range small {
 		flags += " --batch-size 10 --warmup 1 --bucket=false --decompose=false"
@@ -85,6 +85,9 @@ func TestEachSettingIsHonouredOrRefused(t *testing.T) {
 				base += " --epochs 1"
 			} else {
 				base += " --steps 6"
+			}
+			if s.Name == "draw" {
+				base += " --rows 30"
 			}
 			if unfit != nil {
 				if o := invoke("", "train --example "+base+change); o.status != 2 || !strings.Contains(o.err, "does not apply") {

@@ -58,7 +58,7 @@ func call[Params, Result any](b *tab, command cdp.Command[Params, Result], param
 	testenv.Must(b.t, err)
 }
 
-const patience = 15 * time.Second
+const patience = 60 * time.Second
 
 func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()

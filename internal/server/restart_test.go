@@ -120,6 +120,13 @@ func TestEveryEditOfTwoPagesIsSavedOrListedThroughRestarts(t *testing.T) {
 		edit(1)
 		m.stop(killed)
 		edit(2)
+		for i := 0; i < len(pages) && round == 0; i++ { // The others conflict only by chance.
+			text := fmt.Sprint("x", len(typed), "x")
+			typed[text] = "tulaV;PST"
+			call(pages[i], page.BringToFront, cdp.Empty{})
+			pages[i].click(cell(3, 0, ""))
+			pages[i].keys(text + kb.Enter)
+		}
 		if newToken {
 			token = fmt.Sprint("t", round+1)
 		}

@@ -30,7 +30,7 @@ var underlinedAndBold = map[string]string{"dev": "underlined", "test": "in bold"
 // LaTeX writes a whole document, with the best dev scores underlined and the best test scores bold. It
 // includes the plots, from PDF files beside it.
 func (r *Report) LaTeX(plots ...Plot) ([]byte, error) {
-	const lineLength, pageLength = 92, 48
+	const lineLength, pageLength = 116, 48
 	var body, out bytes.Buffer
 	for _, t := range shortened(narrowed(r.tables(underlinedAndBold), lineLength), pageLength) {
 		writeLaTeX(&body, t)
