@@ -196,14 +196,14 @@ func TestAnEmptyTableTakesAnyScriptAndShowsAFullDisk(t *testing.T) {
 func openVerbs(t *testing.T, path string) (*tab, *httptest.Server) {
 	served := serve(t, Options{Home: t.TempDir(), Trainer: guesstest.Trainer})
 	b := openBrowser(t, served.URL)
-	b.upload("#choose-file", path)
+	b.upload(path)
 	b.click("#begin")
 	b.sees(cell(0, 0, ".guessed"), "")
 	return b, served
 }
 
-func (b *tab) upload(button, path string) {
-	b.sees(button, "")
+func (b *tab) upload(path string) {
+	b.sees("#choose-file", "")
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{path}))
 	b.until(`!document.querySelector("#begin").disabled && document.querySelector("#begin").checkVisibility()`)
 }
@@ -267,7 +267,7 @@ func TestAChangedWorkbookIsMergedWithTheEdits(t *testing.T) {
 	rows[2][3] = "moramo"
 	rows = slices.Insert(rows, 1, []string{"wena", "go", "wenata"}, []string{"zika", "fly", "", "zikami"})
 	b.click("#other")
-	b.upload("#choose-file", testenv.Save(t, testenv.Workbook(t, rows)))
+	b.upload(testenv.Save(t, testenv.Workbook(t, rows)))
 	b.sees("#preview-merge", "Words added (2): wena; zika")
 	b.sees("#preview-merge", `the project has "morami"`)
 	b.click("#begin")

@@ -67,7 +67,7 @@ func TestEachScreenFitsAndIsAccessibleInHebrew(t *testing.T) {
 	b := openBrowser(t, serve(t, Options{Home: t.TempDir(), Trainer: guesstest.Trainer}).URL)
 	b.sees("#choose-file", "")
 	b.looksRight("1-start", axe)
-	b.upload("#choose-file", testenv.Write(t, "פעלים.csv", hebrew))
+	b.upload(testenv.Write(t, "פעלים.csv", hebrew))
 	b.looksRight("2-reading", axe)
 	b.click("#begin")
 	b.click(cell(1, 1, ".guessed"))

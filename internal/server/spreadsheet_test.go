@@ -161,7 +161,7 @@ func TestAColumnIsGivenItsRoleOnTheReadingScreen(t *testing.T) {
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{testenv.Write(t, "verbs.pdf", "%PDF-1.7\n\x00")}))
 	b.sees("#alert", "PDF")
 	b.click("#not-this")
-	b.upload("#choose-file", testenv.Write(t, "verbs.csv", verbs))
+	b.upload(testenv.Write(t, "verbs.csv", verbs))
 	b.pick(`[aria-label="What V;PRS holds"]`, "note")
 	b.sees("#preview-counts", "8 words in 1 column")
 	b.click("#begin")

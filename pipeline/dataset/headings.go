@@ -99,7 +99,7 @@ func namesForms(text string) bool {
 
 // These match the headings of columns that are likely to hold the lemmas, and of those that could.
 var (
-	citationName = regexp.MustCompile(`^(inf|infinit\pL*|инфинитив|v-nfin|dictionary-form|verb[eo]?|noun|adjective|wort|mot|palabra|глагол|слово)$`)
+	citationName = regexp.MustCompile(`^(inf|infinit\pL*|инфинитив|v-nfin|dictionary-form|verb[eo]?|noun|adjective|wort|mot|palabra|глагол|слово)$`) //nolint:misspell // a stem
 	stemName     = regexp.MustCompile(`^(root|stem|english|` + strings.ReplaceAll(languageNames, " ", "|") + `)$`)
 )
 

@@ -44,8 +44,8 @@ func TestTablesThatWereMisread(t *testing.T) {
 			forEach("@ar,now,1sg,@o / @ar,now,2sg,@as / @ar,then,1sg,@e / @ar,then,2sg,@aste"), "boldar now;1sg boldo", 24},
 		{"another stem", "said past,written past,said present,Subject" + forEach("@o,@emi,#ata,1sg / @o,@emu,#ata,1pl"), "boldo 1sg.said past boldo", 36},
 		{"points", "שורש,עבר,עתיד / למד,לָמַדְתִּי,יִלְמַד / רקד,רָקַדְתִּי,יִרְקֹד / משך,מָשַׁכְתִּי,יִמְשֹׁךְ", "למד עבר לָמַדְתִּי", 6},
-		{"an infinitive in second place", "Imperativ,Infinitiv,Presens" + forEach("@,@a,@er"), "bolda Imperativ bold", 12},
-		{"four header rows", ",1st,1st,1st / ,singular,singular,singular / ,present,past,present / infinitivo,indicativo,indicativo,subjuntivo" +
+		{"an infinitive in second place", "Imperativ,Infinitiv,Presens" + forEach("@,@a,@er"), "bolda Imperativ bold", 12}, //nolint:misspell // other languages
+		{"four header rows", ",1st,1st,1st / ,singular,singular,singular / ,present,past,present / infinitivo,indicativo,indicativo,subjuntivo" + //nolint:misspell // other languages
 			forEach("@ar,@o,@ei,@e"), "boldar 1st.singular.present.indicativo boldo", 18},
 		{"a slash that a column shares", "lemma,3sg" + forEach("@en,er/sie/es @t"), "bolden 3sg er/sie/es boldt", 6},
 	} {

@@ -23,9 +23,10 @@ type Support struct {
 }
 
 func (s *Support) add(cell lexicon.Cell) {
-	if cell.Kind == lexicon.Attested {
+	switch cell.Kind {
+	case lexicon.Attested:
 		s.Attested++
-	} else if cell.Kind == lexicon.Guessed {
+	case lexicon.Guessed:
 		s.Guessed++
 	}
 }

@@ -90,7 +90,7 @@ func (l *linker) find(t texts.Token) (best *Entry) {
 		means := len(meaning) > 0 && slices.Contains(meaningWords(strings.Join(e.Glosses, " ")), meaning[0])
 		isOtherClass := pos != "" && e.Category != "" && pos != partOfSpeech(e.Category)
 		switch {
-		case t.Lemma != "" && (!same(t.Lemma, e.Lemma) && !(hasStem && means) || isOtherClass && !means):
+		case t.Lemma != "" && (!same(t.Lemma, e.Lemma) && (!hasStem || !means) || isOtherClass && !means):
 			continue
 		case t.Lemma == "" && t.Tags != nil && !means && (!hasStem || isOtherClass):
 			continue

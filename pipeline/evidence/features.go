@@ -131,7 +131,7 @@ func (h hearing) addFromAnalogy(f *features, form string) {
 func (h hearing) addByReliability(f *features, form string) {
 	best, total := 0.0, 0.0
 	for _, o := range h.opinions {
-		weight := math.Pow(o.reliability, 3)
+		weight := o.reliability * o.reliability * o.reliability
 		total += weight
 		best = max(best, o.probability(form))
 		f[fromReliable] += weight * floored(o.probability(form))

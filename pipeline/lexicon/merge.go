@@ -70,7 +70,7 @@ func (p *Project) Merge(source Source) (Merge, error) {
 		m.base = &last.Table
 		m.others = slices.Delete(m.others, m.Replaces, m.Replaces+1)
 	}
-	source.Table, m.Words, m.Merge.Columns = match(p, m.base, &source.Table)
+	source.Table, m.Words, m.Columns = match(p, m.base, &source.Table)
 	m.Source = source
 	m.now = &source.Table
 

@@ -46,7 +46,9 @@ def run(arguments: Sequence[str], *, warn: bool) -> str:
         output = out.read()
     if process.returncode != 0:
         was_killed = process.returncode < 0  # Its last line is then no message.
-        raise FlexionError(lines[-1].removeprefix("flexion: ") if lines and not was_killed else f"flexion ended with status {process.returncode}")
+        if was_killed or not lines:
+            raise FlexionError(f"flexion ended with status {process.returncode}")
+        raise FlexionError(lines[-1].removeprefix("flexion: "))
     for line in lines if warn else []:
         warnings.warn(line, stacklevel=3)
     return output

@@ -51,7 +51,8 @@ def evaluate(gold: Data, predicted: Union[Sequence[str], PathLike], *, train: Op
                 answers = [row._replace(form=form) for row, form in zip(gold, forms)]
         seen = None if train is None else as_file(train, Path(work, "train.csv"))
         files = [as_file(gold, Path(work, "gold.csv")), as_file(answers, Path(work, "predicted.csv"))]
-        output = _binary.run(["evaluate", *_binary.flags({"literal": literal, **settings, "json": True, "train": seen}), "--", *files], warn=True)
+        flags = _binary.flags({"literal": literal, **settings, "json": True, "train": seen})
+        output = _binary.run(["evaluate", *flags, "--", *files], warn=True)
     scores: dict[str, Any] = json.loads(output)
     return scores
 
