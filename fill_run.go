@@ -57,14 +57,16 @@ func fillIntake(ctx context.Context, in *project.Intake, given []texts.File, o F
 		return nil, err
 	}
 	o.Progress(0)
-	if o.Model != nil {
+	if o.Model != nil && len(f.project.Columns) == 0 {
+		return nil, fault.Input.At(fault.In(f.source.File), "has no columns to fill; give it a header of tags, or add its words to the project with %v", fault.Option("save"))
+	} else if o.Model != nil {
 		return &f.filled, o.Model.whileOpen(func() error {
 			_, err := f.round(ctx, o.Model.inner, f.project, o.Progress)
 			return err
 		})
 	}
 	if f.folder != nil && f.project.Count(lexicon.Attested) < guess.FewestForms && f.source.Spots == nil {
-		notifier(o.Note).tell(fault.Running.At(fault.In(f.Save), "the words are kept; guessing needs some forms, from a glossed text, a table or the workbench"))
+		notifier(o.Note).tell(fault.Running.At(fault.In(f.Save), "the words are kept; guessing needs some forms, so fill a table or a glossed text into the same folder, or type some in the workbench"))
 		f.writeGuesses(nil)
 		return &f.filled, nil
 	}

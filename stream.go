@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/model"
@@ -102,6 +104,9 @@ func (m *Model) stream(ctx context.Context, stream Stream, j job) error {
 	reading, err := stream.Read.internal()
 	if err := cmp.Or(err, m.checkLanguage()); err != nil {
 		return err
+	}
+	if strings.EqualFold(filepath.Ext(stream.Name), ".conllu") {
+		return fault.Input.At(fault.In(stream.Name), "is a treebank, and only a list can be answered; flexion data split turns it into lists")
 	}
 	reading.Literal = true // A form that is there is ignored, or scored as it stands.
 	hints := dataset.Hints{Options: reading, Model: m.layout(), Query: true, Commas: m.inner.Vocab.Has(",")}

@@ -40,6 +40,9 @@ func TestADictionaryBecomesAProjectThatReadsTextAndGoesBack(t *testing.T) {
 	if o := succeed(t, "morata\n", "annotate --format interlinear --model", dir); !strings.Contains(o.out, "mora-ta") {
 		t.Errorf("got %+v", o)
 	}
+	if o := succeed(t, "ja\n", "annotate --model", dir); !strings.Contains(o.out, "Status=unknown") {
+		t.Errorf("got %+v", o)
+	}
 
 	t.Log("A changed copy is merged, and the project comes back from LIFT.")
 	write(t, path, strings.Replace(toolbox(), "\\pdv morami", "\\pdv moremi", 1)+"\n\\lx wena\n\\ps v\n\\ge fly\n")

@@ -106,11 +106,13 @@ func printFilled(s Streams, filled *flexion.Filled, output string, o flexion.Fil
 	if changed := slices.DeleteFunc(slices.Clone(filled.Guesses), func(g flexion.Guess) bool { return g.Was == "" }); len(changed) > 0 {
 		summary = append(summary, []string{"guesses that changed", fmt.Sprint(len(changed))})
 	}
-	summary = append(summary,
-		[]string{"cross-validated accuracy", fmt.Sprintf("%.1f%%", filled.Accuracy)},
-		[]string{"the rule baseline's", fmt.Sprintf("%.1f%%", filled.RuleAccuracy)},
-		[]string{"saved in", cmp.Or(output, o.Save)},
-	)
+	if filled.Attested+len(filled.Guesses) > 0 {
+		summary = append(summary,
+			[]string{"cross-validated accuracy", fmt.Sprintf("%.1f%%", filled.Accuracy)},
+			[]string{"the rule baseline's", fmt.Sprintf("%.1f%%", filled.RuleAccuracy)},
+		)
+	}
+	summary = append(summary, []string{"saved in", cmp.Or(output, o.Save)})
 	for _, table := range []struct {
 		header []string
 		rows   [][]string

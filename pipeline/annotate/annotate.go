@@ -165,7 +165,8 @@ func (a *Annotator) guess() error {
 	}
 	found, err := a.Unlisted(forms)
 	for i, readings := range found {
-		if len(readings) > 0 && readings[0].Confidence >= leastConfidence {
+		// Any word at all could be a bare lemma, so that reading says nothing.
+		if len(readings) > 0 && readings[0].Confidence >= leastConfidence && a.Listed.Folded(readings[0].Lemma) != a.Listed.Folded(forms[i]) {
 			*unknown[i] = analysisOf(forms[i], readings[0])
 		}
 	}

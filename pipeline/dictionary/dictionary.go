@@ -4,6 +4,7 @@ package dictionary
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -113,6 +114,7 @@ func Read(file texts.File, others ...texts.File) (*Dictionary, error) {
 	if err = cmp.Or(err, d.checkRoles(file.Roles)); err != nil {
 		return nil, err
 	}
+	d.dropRemarks()
 	d.joinEndings()
 	d.findParadigms()
 	if d.Entries == nil {
@@ -203,9 +205,35 @@ func (e *Entry) addForms(cell Cell) {
 	}
 }
 
-// list cuts a field that names several forms.
+var (
+	listed = regexp.MustCompile(`(?:\([^)]*\)|\[[^\]]*\]|[^,;/])+`)
+	remark = regexp.MustCompile(`\s+(?:\([^)]*\)|\[[^\]]*\])|^(?:\([^)]*\)|\[[^\]]*\])\s+`)
+)
+
+// dropRemarks leaves out what stands in brackets beside a form, as a table's reader does.
+func (d *Dictionary) dropRemarks() {
+	dropped := 0
+	drop := func(forms []string) {
+		for i, form := range forms {
+			if forms[i] = remark.ReplaceAllString(form, ""); forms[i] != form {
+				dropped++
+			}
+		}
+	}
+	for _, e := range d.Entries {
+		drop(e.Variants)
+		for _, cell := range e.Cells {
+			drop(cell.Forms)
+		}
+	}
+	if dropped > 0 {
+		d.note("%d forms have a note in brackets, which is left out", dropped)
+	}
+}
+
+// list cuts a field that names several forms, but not inside brackets.
 func list(text string) (forms []string) {
-	for form := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' || r == '/' }) {
+	for _, form := range listed.FindAllString(text, -1) {
 		if form = strings.TrimSpace(form); form != "" {
 			forms = append(forms, form)
 		}

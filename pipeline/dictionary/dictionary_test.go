@@ -98,3 +98,19 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestNotesAndFileNamesAreNeverForms(t *testing.T) {
+	var text strings.Builder
+	for _, stem := range strings.Fields("kala talo kissa") {
+		fmt.Fprintf(&text, "\\lx %s\n\\ps n\n\\pl %[1]st (Aino says rude, or old), %[1]sja\n\\gen %[1]sn\n\\snd %[1]s.wav\n\\chk %[1]s Aino\n\n", stem)
+	}
+	d, err := read("words.sfm", text.String())
+	testenv.Must(t, err)
+	var got []string
+	for _, cell := range d.Entries[0].Cells {
+		got = append(got, cell.Tags+" "+strings.Join(cell.Forms, " "))
+	}
+	if want := "N;pl kalat kalaja|N;gen kalan"; strings.Join(got, "|") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

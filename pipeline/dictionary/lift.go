@@ -128,7 +128,7 @@ func (r liftReader) findRoles(entries []*etree.Element, given map[string]string)
 	}
 	for i, field := range r.Fields {
 		role, name := Skip, strings.ToLower(field.Name)
-		if uses[field.Name].holdsForms() {
+		if uses[field.Name].holdsForms() && name != "import-residue" {
 			role = Form
 		} else if strings.Contains(name, "class") || strings.Contains(name, "gender") || name == "inflection-feature" {
 			role = Property

@@ -92,7 +92,7 @@ func (d *Dictionary) findRoles(fields []texts.Field, given map[string]string) ma
 			lemma, pos = field.Text, ""
 		case role == POS:
 			pos = partOfSpeech(field.Text)
-		case role == "" && isUsed && field.Text != "":
+		case (role == "" || role == Property) && isUsed && field.Text != "" && given[field.Marker] == "": // \gen can be a gender or a genitive.
 			uses[field.Marker] = uses[field.Marker].with(lemma, pos, field.Text)
 		}
 	}

@@ -97,7 +97,13 @@ func (f *formLikeness) with(lemma, pos, text string) *formLikeness {
 	}
 	f.all++
 	f.byPOS[pos]++
-	if text != lemma && (alike(lemma, text) || strings.HasPrefix(text, "-")) {
+	isNoForm := func(form string) bool {
+		form = remark.ReplaceAllString(form, "")
+		isStray := func(r rune) bool { return strings.ContainsRune(`.\_@`, r) && !strings.ContainsRune(lemma, r) }
+		return strings.Count(form, " ") > strings.Count(lemma, " ") || strings.ContainsFunc(form, isStray)
+	}
+	// A note or a file's name may hold the lemma too, and must not be published as a form.
+	if text != lemma && (alike(lemma, text) || strings.HasPrefix(text, "-")) && !slices.ContainsFunc(list(text), isNoForm) {
 		f.likeLemma++
 	}
 	return f
