@@ -122,6 +122,10 @@ func TestEvaluateGivesSymbolErrorsAndCorrelations(t *testing.T) {
 	wugs := testenv.Write(t, "wugs.csv", "Wugs\r\nlemma;form;Rating;log_probability\r\na;b;1;-Inf\r\nc;d;2;-3\r\n\r\ne;f;2;-1\r\ng;h;5;-2\r\n")
 	var c flexion.Correlation
 	testenv.Must(t, json.Unmarshal([]byte(succeed(t, "", "evaluate --json --ratings rating", wugs).out), &c))
+	totalled := testenv.Write(t, "wugs.csv", "lemma,form,rating,score\na,b,1,-2\nc,d,3,-1\nTotal,,4,-3\n")
+	if o := invoke("", "evaluate --ratings rating", totalled); !strings.Contains(o.err, "wugs.csv:4: this row is the total") {
+		t.Errorf("got %+v", o)
+	}
 	// The ranks are 1, 2.5, 2.5, 4 and 1, 2, 4, 3.
 	if c.Rows != 4 || math.Abs(c.Spearman-3/math.Sqrt(4.5*5)) > 1e-9 || math.Abs(c.Pearson) > 1e-9 {
 		t.Errorf("got %+v", c)

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/flexion/flexion/internal/fault"
 	"github.com/flexion/flexion/internal/files"
 	"github.com/flexion/flexion/pipeline/sheet"
@@ -40,7 +42,16 @@ func ReadNumbers(path, column string) (numbers []float64, err error) {
 	if numbers == nil {
 		return nil, fault.Input.At(fault.In(path), "has no numbers in column %d", at+1)
 	}
+	if last := rows[len(rows)-1]; isTotal(last, numbers) {
+		return nil, fault.Input.At(fault.At(path, last.Line), "this row is the total of the others; remove it")
+	}
 	return numbers, nil
+}
+
+// isTotal reports whether the last row has the sum of the numbers above it, and lacks a cell that a word would have.
+func isTotal(last sheet.Row, numbers []float64) bool {
+	above, own := numbers[:len(numbers)-1], numbers[len(numbers)-1]
+	return len(above) > 1 && filled(last.Cells) < len(last.Cells) && math.Abs(floats.Sum(above)-own) < 1e-6
 }
 
 func readFilledRows(path string) ([]sheet.Row, error) {

@@ -21,7 +21,7 @@ var mdfRoles = [][2]string{
 	{"va lc", Variant},
 	{"mr u a", Stem},
 	{"mn", Reference},
-	{"ph gv cf ce sy an et bw so nt dt rf sn lf lv le sd sc bb pc st", Skip},
+	{"ph pho phon ipa gv cf ce sy an et bw so nt dt rf sn lf lv le sd sc bb pc st", Skip},
 }
 
 // personMarker is one of MDF's \1s, \2d, \3p, \1e and so on.
