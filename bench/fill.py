@@ -87,7 +87,8 @@ def fill(table: Table, truth: Table, work: Path, flags: list[str]) -> Run:
     guesses = {}
     for i, row in enumerate(read(work / "out.tsv")):
         for j, cell in enumerate(row):
-            if found := re.fullmatch(r"\? (.*) \((\d+)%.*\)", cell):
+            found = re.fullmatch(r"\? (.*) \((\d+)%.*\)", cell)
+            if found and truth[i][j]:  # A dictionary does not give every form.
                 guesses[i, j] = Guess(found[1] in re.split(" / |, ", truth[i][j]), int(found[2]))
     asked = re.findall(r"│ (\d+) +│[^│]*│ (\S+)", done.stdout.partition("ask next")[2].partition("└")[0])
     places = [(int(row) - 1, table[0].index(tags)) for row, tags in asked if tags in table[0]]

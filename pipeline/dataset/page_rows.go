@@ -164,6 +164,11 @@ func (r *reading) hasSeveralRows() bool {
 // A column that only says again what others do is a note.
 func (r *reading) findTags() {
 	if !r.hasSeveralRows() {
+		for _, j := range r.having(tagRole) { // Values such as v.tr look like tags, but here they describe whole words.
+			if c := r.columns[j]; !c.isGiven && headingOf(c.lastName()) != tagsHeading && len(r.having(formRole)) > 1 {
+				r.columns[j].role = propertyRole
+			}
+		}
 		return
 	}
 	cells := func(columns []int) int { return r.keys(append([]int{r.lemmas}, columns...)) }

@@ -47,6 +47,8 @@ func TestTablesThatWereMisread(t *testing.T) {
 		{"an infinitive in second place", "Imperativ,Infinitiv,Presens" + forEach("@,@a,@er"), "bolda Imperativ bold", 12}, //nolint:misspell // other languages
 		{"four header rows", ",1st,1st,1st / ,singular,singular,singular / ,present,past,present / infinitivo,indicativo,indicativo,subjuntivo" + //nolint:misspell // other languages
 			forEach("@ar,@o,@ei,@e"), "boldar 1st.singular.present.indicativo boldo", 18},
+		{"a part of speech with a dot", "lemma,pos,Prs,Pfv" + forEach("@,v.tr,@anu,@ilu"), "bold Prs boldanu", 12},
+		{"a class with a dot", "lemma,Klasse,Prs,Pfv" + forEach("@,v.tr,@anu,@ilu"), "bold Prs boldanu", 12},
 		{"a slash that a column shares", "lemma,3sg" + forEach("@en,er/sie/es @t"), "bolden 3sg er/sie/es boldt", 6},
 	} {
 		table, err := Read("f", strings.NewReader(tsv(c.rows)), Hints{Training: true})

@@ -174,7 +174,7 @@ func (r *reading) roleOf(j int) string {
 		return spaces >= 4 || spaces >= 2 && strings.TrimRight(value, ".!?") != value
 	}
 	switch h := headingOf(name); {
-	case h == tagsHeading, !isKin && share(values, isBundle) >= 0.8 && !namesForms(name) && len(values) == len(r.sample):
+	case h == tagsHeading, h != featureHeading && !isKin && share(values, isBundle) >= 0.8 && !namesForms(name) && len(values) == len(r.sample):
 		return tagRole
 	case h == featureHeading && (!isKin || r.groupsWords(j)):
 		return string(RoleOf(name, true))
